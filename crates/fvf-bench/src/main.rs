@@ -1,0 +1,3 @@
+//! Times `fvf` beside memcpy and its peers.
+
+fn main() {}

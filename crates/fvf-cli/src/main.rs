@@ -1,0 +1,3 @@
+//! The `fvf` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Direct3D 9 meshes to and from files.
