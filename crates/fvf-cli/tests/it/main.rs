@@ -1,0 +1,4 @@
+//! Tests that run the real `fvf` binary.
+
+mod support;
+mod usage;
