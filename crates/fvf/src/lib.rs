@@ -1,6 +1,17 @@
 //! Direct3D 9's vertex stage, on any machine and without Direct3D.
 
-mod d3d_enum;
-pub mod layout;
+#[cfg(target_endian = "big")]
+compile_error!(
+    "fvf reads little-endian vertex data in place, so it needs a little-endian processor"
+);
 
+pub mod codec;
+mod cpu;
+mod d3d_enum;
+pub mod draw;
+pub mod layout;
+mod tile;
+
+pub use codec::Vertices;
+pub use cpu::{Cpu, InstructionSet, UnavailableInstructionSet};
 pub use layout::{Element, ElementType, Layout, Method, Semantic, Usage};

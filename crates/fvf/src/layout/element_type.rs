@@ -159,6 +159,15 @@ impl Format {
         ((x + y + z + w) as usize).div_ceil(32) * 4
     }
 
+    /// The widths of the fields in any one word of the format, from the lowest bit up.
+    pub(crate) const fn word_bits(self) -> [u8; 4] {
+        match self.bits {
+            [32, ..] => [32, 0, 0, 0],
+            [16, ..] => [16, 16, 0, 0],
+            bits => bits,
+        }
+    }
+
     /// Where `component` (0 for x) is stored, or `None` if it is filled from (0, 0, 0, 1).
     pub fn field(self, component: usize) -> Option<Field> {
         let place = if self.bgra && matches!(component, 0 | 2) { 2 - component } else { component };
