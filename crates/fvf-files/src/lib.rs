@@ -1,7 +1,10 @@
 //! Direct3D 9 meshes to and from files.
 
 mod error;
+pub mod gltf;
+pub mod scene;
 mod text;
+pub mod textures;
 
 pub use error::Error;
 pub use text::read_text;

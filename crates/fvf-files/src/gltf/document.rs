@@ -1,0 +1,81 @@
+//! A whole scene as JSON, with the promise of its binary chunk.
+
+use std::collections::HashMap;
+use std::mem::take;
+
+use serde_json::{Value, json};
+
+use super::WriteError;
+use super::animations::Animations;
+use super::binary::{Binary, push};
+use super::materials::{Materials, SPECULAR};
+use super::meshes::Geometry;
+use super::nodes::Nodes;
+use crate::scene::{Instance, Scene};
+
+/// Everything but the `buffers` list, which differs between `.glb` and `.gltf`.
+pub(super) struct Document<'a> {
+    pub(super) json: Value,
+    pub(super) binary: Binary<'a>,
+    pub(super) notes: Vec<String>,
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn new(scene: &'a Scene) -> Result<Self, WriteError> {
+        scene.check()?;
+        let (mut binary, mut notes) = (Binary::default(), Vec::new());
+        let geometry = (0..scene.meshes.len())
+            .map(|mesh| Geometry::new(scene, mesh, &mut binary, &mut notes))
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut materials = Materials::new(scene, &mut binary, &mut notes);
+        let animations = Animations::new(scene, &mut binary, &mut notes);
+        let mut nodes = Nodes::new(scene, &animations.nodes, &mut notes);
+
+        // A mesh shown both plain and mirrored needs its triangles wound both ways.
+        let mut meshes = Vec::new();
+        let mut windings = HashMap::new();
+        let pose = scene.pose();
+        for Instance { mesh, node } in scene.instances() {
+            let Some(geometry) = &geometry[mesh] else { continue };
+            let joints = geometry.joints(node);
+            let world = pose.world(node.filter(|_| joints.is_none()));
+            let swap = scene.handedness.swaps_corners_under(world);
+            let shown = *windings.entry((mesh, swap)).or_insert_with(|| {
+                push(&mut meshes, geometry.mesh(swap, &mut materials, &mut binary))
+            });
+            match joints {
+                Some(joints) => nodes.show_skinned(shown, geometry.name(), &joints, &mut binary),
+                None => nodes.show(shown, geometry.name(), node),
+            }
+        }
+
+        let generator = concat!("fvf ", env!("CARGO_PKG_VERSION"));
+        let mut json = json!({ "asset": { "version": "2.0", "generator": generator } });
+        if materials.list.iter().any(|material| material.get("extensions").is_some()) {
+            json["extensionsUsed"] = json!([SPECULAR]);
+        }
+        let skins = take(&mut nodes.skins);
+        let (nodes, roots) = nodes.finish();
+        json["scene"] = 0.into();
+        json["scenes"] =
+            json!([if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) }]);
+        let textures =
+            (0..materials.images.len()).map(|image| json!({ "source": image })).collect();
+        for (key, list) in [
+            ("nodes", nodes),
+            ("meshes", meshes),
+            ("skins", skins),
+            ("animations", animations.list),
+            ("materials", materials.list),
+            ("textures", textures),
+            ("images", materials.images),
+            ("accessors", take(&mut binary.accessors)),
+            ("bufferViews", take(&mut binary.views)),
+        ] {
+            if !list.is_empty() {
+                json[key] = list.into();
+            }
+        }
+        Ok(Self { json, binary, notes })
+    }
+}

@@ -1,0 +1,71 @@
+//! One element of a mesh, decoded a tile at a time.
+
+use std::ops::Range;
+
+use fvf::codec::{Attribute, Repack, Stream, StreamMut};
+use fvf::{Element, ElementType, Layout, Usage};
+use glam::{Vec4, Vec4Swizzles};
+
+use crate::scene::{Bias, Handedness};
+
+/// The vertices that are converted together. Their records stay in the first two caches.
+pub(super) const TILE: usize = 512;
+
+/// A stored element, with the plan that decodes it.
+pub(super) struct Source<'a> {
+    pub(super) element: Element,
+    pub(super) bias: Bias,
+    stream: Stream<'a>,
+    plan: Repack,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(element: &Element, attribute: &Attribute, streams: &[Stream<'a>]) -> Self {
+        let alone = |ty, offset| {
+            Layout::new([Element::new(Usage::TexCoord, ty, offset)]).expect("one plain element")
+        };
+        let is_direction =
+            matches!(element.semantic.usage, Usage::Normal | Usage::Tangent | Usage::Binormal);
+        Self {
+            element: *element,
+            bias: if is_direction { Bias::of(attribute) } else { Bias::NONE },
+            stream: streams[usize::from(element.stream)],
+            plan: Repack::new(&alone(element.ty, element.offset), &alone(ElementType::Float4, 0)),
+        }
+    }
+
+    /// Decodes up to a tile of `vertices` into the start of `tile`, and returns that part.
+    pub(super) fn read<'t>(&self, vertices: Range<usize>, tile: &'t mut [Vec4]) -> &'t mut [Vec4] {
+        let values = &mut tile[..vertices.len()];
+        let (from, to) = (self.stream.skip(vertices.start), StreamMut::new(values, 16));
+        self.plan.run(&[from], &mut [to], vertices.len()).expect("vertices that the mesh has");
+        values
+    }
+
+    /// A decoded value with nothing lost, in the same space as the positions. Biased directions
+    /// stay as they are stored.
+    #[inline]
+    pub(super) fn exact(&self, value: Vec4, handedness: Handedness) -> Vec4 {
+        use Usage::{Binormal, Normal, Position, Tangent};
+        let is_spatial =
+            matches!(self.element.semantic.usage, Position | Normal | Tangent | Binormal);
+        if is_spatial && self.bias == Bias::NONE {
+            handedness.vector(value.xyz()).extend(value.w)
+        } else {
+            value
+        }
+    }
+}
+
+/// `value` with zero for each infinity and NaN, which glTF forbids.
+#[inline]
+pub(super) fn finite(value: Vec4) -> Vec4 {
+    Vec4::select(value.is_finite_mask(), value, Vec4::ZERO)
+}
+
+/// What [`finite`] removes: 0 for a finite value, and otherwise one more than its 23 mantissa
+/// bits, with its sign. So the infinities are 1 and −1.
+pub(super) fn non_finite_code(value: f32) -> f32 {
+    let code = ((value.to_bits() & 0x007f_ffff) + 1) as f32;
+    if value.is_finite() { 0.0 } else { code.copysign(value) }
+}

@@ -1,0 +1,101 @@
+//! Texture files to pixels, and to the formats that today's programs open.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+
+use dds::header::ParseOptions;
+use image::{DynamicImage, ImageFormat, RgbaImage};
+
+/// The most pixels in a DDS file: 8192 squared, the most that Direct3D 9 drivers offer.
+const MAX_PIXELS: u64 = 1 << 26;
+
+/// Why a file gives no pixels.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DecodeError {
+    /// A DDS file is damaged, or has a pixel format that is not known.
+    #[error("it is not a readable DDS file: {0}")]
+    Dds(dds::DecodingError),
+    /// A DDS file's header states a size past the limit.
+    #[error("it has {width} × {height} pixels, but the limit is {MAX_PIXELS} in all")]
+    TooLarge {
+        /// The width stated.
+        width: u32,
+        /// The height stated.
+        height: u32,
+    },
+    /// Any other file is damaged, or is no image.
+    #[error("it is not a readable DDS, BMP, TGA, PNG or JPEG file: {0}")]
+    Image(image::ImageError),
+}
+
+/// The pixels of a DDS, BMP, TGA, PNG or JPEG file, from the top left.
+///
+/// The content decides the format, as it does in D3DX. A DDS file gives its first surface: the
+/// largest mipmap of the first face or slice.
+pub fn decode(file: &[u8]) -> Result<RgbaImage, DecodeError> {
+    match format(file) {
+        ImageFormat::Dds => decode_dds(file),
+        format => image::load_from_memory_with_format(file, format)
+            .map(DynamicImage::into_rgba8)
+            .map_err(DecodeError::Image),
+    }
+}
+
+/// TGA is the one format with no signature.
+fn format(file: &[u8]) -> ImageFormat {
+    use ImageFormat::{Bmp, Dds, Jpeg, Png, Tga};
+    image::guess_format(file).ok().filter(|f| matches!(f, Bmp | Dds | Jpeg | Png)).unwrap_or(Tga)
+}
+
+fn decode_dds(file: &[u8]) -> Result<RgbaImage, DecodeError> {
+    let options = ParseOptions::new_permissive(Some(file.len() as u64));
+    let mut decoder =
+        dds::Decoder::new_with_options(Cursor::new(file), &options).map_err(DecodeError::Dds)?;
+    let size = decoder.main_size();
+    if size.pixels() > MAX_PIXELS {
+        return Err(DecodeError::TooLarge { width: size.width, height: size.height });
+    }
+    let mut image = RgbaImage::new(size.width, size.height);
+    let view = dds::ImageViewMut::new(&mut image, size, dds::ColorFormat::RGBA_U8);
+    decoder.read_surface(view.expect("an image of that size")).map_err(DecodeError::Dds)?;
+    if matches!(decoder.format(), dds::Format::BC5_UNORM | dds::Format::BC5_SNORM) {
+        image.pixels_mut().for_each(|pixel| pixel[2] = normal_z(pixel[0], pixel[1]));
+    }
+    Ok(image)
+}
+
+/// BC5 holds x and y of a unit normal, and leaves z to the shader.
+fn normal_z(x: u8, y: u8) -> u8 {
+    let [x, y] = [x, y].map(|byte| f32::from(byte) / 127.5 - 1.0);
+    (((1.0 - x * x - y * y).max(0.0).sqrt() + 1.0) * 127.5).round() as u8
+}
+
+/// A texture as PNG or JPEG.
+pub(crate) struct Portable<'a> {
+    pub(crate) file: Cow<'a, [u8]>,
+    pub(crate) format: ImageFormat,
+    /// Whether alpha looks like the outline of leaves or a fence, and not like gloss.
+    pub(crate) is_cut_out: bool,
+}
+
+/// `file` as it is if it is a sound PNG or JPEG, and otherwise turned into PNG.
+pub(crate) fn portable(file: &[u8]) -> Result<Portable<'_>, DecodeError> {
+    let pixels = decode(file)?;
+    let mut alphas = [0_usize; 256];
+    pixels.pixels().for_each(|pixel| alphas[usize::from(pixel[3])] += 1);
+    let [all, clear, solid]: [usize; 3] =
+        [&alphas[..], &alphas[..16], &alphas[240..]].map(|counts| counts.iter().sum());
+    let is_cut_out = clear > 0 && solid > 0 && (clear + solid) * 4 >= all * 3;
+
+    if let format @ (ImageFormat::Png | ImageFormat::Jpeg) = format(file) {
+        return Ok(Portable { file: file.into(), format, is_cut_out });
+    }
+    let mut image = DynamicImage::from(pixels);
+    if alphas[255] == all {
+        image = image.into_rgb8().into();
+    }
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, ImageFormat::Png).map_err(DecodeError::Image)?;
+    Ok(Portable { file: png.into_inner().into(), format: ImageFormat::Png, is_cut_out })
+}

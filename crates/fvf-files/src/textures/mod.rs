@@ -1,0 +1,78 @@
+//! Texture files: finding the ones that a model names, and decoding them.
+
+mod decode;
+mod search;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+pub use decode::{DecodeError, decode};
+pub(crate) use decode::{Portable, portable};
+pub use image::RgbaImage;
+pub(crate) use search::Search;
+
+use crate::scene::Scene;
+
+/// The largest texture file that is read: Direct3D 9's largest texture, uncompressed, with mipmaps.
+const MAX_FILE_BYTES: u64 = 384 << 20;
+
+/// Reads into [`Scene::images`] each texture that a material names and that is not there yet.
+///
+/// `folders` are the model's own and any that the user named. A name is matched in any letter
+/// case and with either separator, and its leading folders are dropped one by one until it names
+/// a file. Nothing outside `folders` is read, whatever `..` or a link leads to. A note names the
+/// textures that stay missing.
+///
+/// ```
+/// # let mut scene = fvf_files::scene::Scene::default();
+/// fvf_files::textures::load(&mut scene, &["models", "media/textures"]);
+/// for (name, file) in &scene.images {
+///     println!("{name}: {:?}", fvf_files::textures::decode(file)?.dimensions());
+/// }
+/// # Ok::<(), fvf_files::textures::DecodeError>(())
+/// ```
+pub fn load(scene: &mut Scene, folders: &[impl AsRef<Path>]) {
+    let named = scene.materials.iter().flat_map(|material| material.textures.values());
+    let wanted: BTreeSet<&String> = named.filter(|n| !scene.images.contains_key(*n)).collect();
+    let mut search = Search::new(folders);
+    let mut files = BTreeMap::new();
+    let mut missing = Vec::new();
+    for name in wanted {
+        match search.find(name).map(|path| read_once(path, &mut files)) {
+            Some(Ok(file)) => drop(scene.images.insert(name.clone(), file)),
+            Some(Err(error)) => {
+                scene.notes.push(format!("texture {} cannot be read: {error}", quoted(name)));
+            }
+            None => missing.push(quoted(name)),
+        }
+    }
+    if !missing.is_empty() {
+        scene.notes.push(format!(
+            "textures not found in the model's folder or in a texture folder: {}",
+            missing.join(", ")
+        ));
+    }
+}
+
+/// A name for a message, with its backslashes as they are and control characters made harmless.
+pub(crate) fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace(char::is_control, "\u{fffd}"))
+}
+
+/// Several spellings may lead to one file.
+fn read_once(path: PathBuf, files: &mut BTreeMap<PathBuf, Arc<[u8]>>) -> io::Result<Arc<[u8]>> {
+    if let Some(file) = files.get(&path) {
+        return Ok(Arc::clone(file));
+    }
+    let size = path.metadata()?.len();
+    if size > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!(
+            "it has {size} bytes; the limit is {MAX_FILE_BYTES}"
+        )));
+    }
+    let file: Arc<[u8]> = fs::read(&path)?.into();
+    files.insert(path, Arc::clone(&file));
+    Ok(file)
+}
