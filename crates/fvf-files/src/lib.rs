@@ -3,6 +3,7 @@
 mod error;
 pub mod gltf;
 pub mod scene;
+pub mod sdkmesh;
 mod text;
 pub mod textures;
 

@@ -1,0 +1,11 @@
+//! What the tests of several topics share.
+
+pub(crate) mod corpus;
+pub(crate) mod validator;
+
+use std::path::Path;
+
+/// The folder of the workspace's `Cargo.toml`.
+pub(crate) fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("a crate under crates/")
+}
