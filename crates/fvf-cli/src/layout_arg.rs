@@ -4,7 +4,10 @@ use std::convert::Infallible;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::failure::{Result, Source};
+use fvf::Layout;
+use fvf::layout::ParseError;
+
+use crate::failure::{Failure, Result, Source};
 
 /// A layout in any of its text forms, or `@file`.
 ///
@@ -21,6 +24,12 @@ impl FromStr for LayoutArg {
 }
 
 impl LayoutArg {
+    /// The layout, or a failure that points into its text.
+    pub(crate) fn parse(&self) -> Result<Layout> {
+        let source = self.source()?;
+        source.text.parse().map_err(|error| source.blame(&error))
+    }
+
     /// The layout's text, from the file if the argument names one.
     pub(crate) fn source(&self) -> Result<Source> {
         Ok(match self.0.strip_prefix('@') {
@@ -29,5 +38,12 @@ impl LayoutArg {
             }
             None => Source { name: "LAYOUT".to_owned(), text: self.0.clone() },
         })
+    }
+}
+
+impl Source {
+    /// The failure for an `error` in this text.
+    pub(crate) fn blame(&self, error: &ParseError) -> Failure {
+        Failure::new(error.to_string()).at(self, error.span.clone())
     }
 }

@@ -10,8 +10,10 @@ mod cpu;
 mod d3d_enum;
 pub mod draw;
 pub mod layout;
+mod spelling;
 mod tile;
 
 pub use codec::Vertices;
 pub use cpu::{Cpu, InstructionSet, UnavailableInstructionSet};
-pub use layout::{Element, ElementType, Layout, Method, Semantic, Usage};
+pub use layout::{Element, ElementType, Fvf, Layout, Method, Semantic, Usage};
+pub use spelling::nearest_word;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::raw::Unchecked;
 use super::{Element, ElementType, Semantic};
 
 /// The elements of a vertex: a vertex declaration, or what an FVF code stands for.
@@ -51,15 +52,8 @@ impl Layout {
         if elements.len() > Self::MAX_ELEMENTS {
             return Err(LayoutError::TooManyElements { count: elements.len() });
         }
-        for (element, Element { stream, semantic, .. }) in elements.iter().enumerate() {
-            for (field, found, max) in [
-                ("stream", usize::from(*stream), Self::MAX_STREAMS - 1),
-                ("usage index", semantic.index.into(), Self::MAX_USAGE_INDEX.into()),
-            ] {
-                if found > max {
-                    return Err(LayoutError::OutOfRange { element, field, found, max });
-                }
-            }
+        for (place, &element) in elements.iter().enumerate() {
+            Unchecked::from(element).check(place)?;
         }
         Ok(Self { elements })
     }
