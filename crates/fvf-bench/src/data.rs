@@ -8,13 +8,21 @@ use fvf::{Layout, Vertices};
 pub(crate) fn vertices(rng: &mut Rng, layout: &Layout, count: usize) -> Vec<u8> {
     vertices_with(layout, count, |element| {
         let field = element.ty.format().field(0).expect("a stored type");
-        let (low, high) = if matches!(field.number, Number::Float | Number::Half) { (-1.0, 1.0) } else { field.range() };
+        let (low, high) = if matches!(field.number, Number::Float | Number::Half) {
+            (-1.0, 1.0)
+        } else {
+            field.range()
+        };
         [(); 4].map(|()| low + (high - low) * rng.f32())
     })
 }
 
 /// `count` packed vertices of `layout`, with each attribute drawn from `value`.
-pub(crate) fn vertices_with(layout: &Layout, count: usize, mut value: impl FnMut(&fvf::Element) -> [f32; 4]) -> Vec<u8> {
+pub(crate) fn vertices_with(
+    layout: &Layout,
+    count: usize,
+    mut value: impl FnMut(&fvf::Element) -> [f32; 4],
+) -> Vec<u8> {
     // Far more than a branch predictor can learn, yet quick to make.
     let distinct = count.min(50_021);
     let mut vertices = Vertices::zeroed(layout.clone(), distinct);
@@ -29,19 +37,31 @@ pub(crate) fn vertices_with(layout: &Layout, count: usize, mut value: impl FnMut
 
 /// Panics unless two buffers in `layout` agree, to one step of a packed type and to `tolerance`
 /// in floats (relative for values above 1).
-pub(crate) fn assert_close(name: &str, layout: &Layout, ours: &[u8], theirs: &[u8], tolerance: f32) {
-    let [ours, theirs] = [ours, theirs].map(|bytes| Vertices::new(layout.clone(), bytes).expect("whole vertices"));
+pub(crate) fn assert_close(
+    name: &str,
+    layout: &Layout,
+    ours: &[u8],
+    theirs: &[u8],
+    tolerance: f32,
+) {
+    let [ours, theirs] =
+        [ours, theirs].map(|bytes| Vertices::new(layout.clone(), bytes).expect("whole vertices"));
     assert_eq!(ours.len(), theirs.len(), "{name}");
     for ((element, ours), (_, theirs)) in ours.attributes().zip(theirs.attributes()) {
         let field = element.ty.format().field(0).expect("a stored type");
-        for (vertex, (ours, theirs)) in ours.to_vec::<4>().into_iter().zip(theirs.to_vec::<4>()).enumerate() {
+        for (vertex, (ours, theirs)) in
+            ours.to_vec::<4>().into_iter().zip(theirs.to_vec::<4>()).enumerate()
+        {
             let close = |(a, b): (f32, f32)| match field.number {
                 Number::Float => (a - b).abs() <= tolerance * b.abs().max(1.0),
                 Number::Half => (a - b).abs() <= b.abs().max(1.0) / 1024.0,
                 _ => (a - b).abs() <= 1.01 / field.scale() as f32,
             };
             let semantic = element.semantic;
-            assert!(ours.into_iter().zip(theirs).all(close), "{name}: {semantic} of {vertex} is {ours:?}, not {theirs:?}");
+            assert!(
+                ours.into_iter().zip(theirs).all(close),
+                "{name}: {semantic} of {vertex} is {ours:?}, not {theirs:?}"
+            );
         }
     }
 }

@@ -41,13 +41,15 @@ pub(crate) const FEW: usize = 1000;
 impl Bench {
     /// The vertex counts at which to time the row `name`: none if it was not asked for.
     pub(crate) fn counts(&self, name: &str) -> &[usize] {
-        let wanted = self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter));
+        let wanted =
+            self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter));
         if wanted { &self.counts } else { &[] }
     }
 
     /// Times a row and prints it.
     pub(crate) fn run(&self, row: Row<'_>) {
-        let (name, vertices, peer) = (row.name, row.vertices, row.peer.as_ref().map_or("", |peer| peer.0));
+        let (name, vertices, peer) =
+            (row.name, row.vertices, row.peer.as_ref().map_or("", |peer| peer.0));
         Self::print(name, vertices, peer, Self::time(row, self.seconds));
     }
 
@@ -80,15 +82,28 @@ impl Bench {
     }
 
     pub(crate) fn print_heading() {
-        println!("| {:34} | vertices |    fvf | memcpy | fvf / memcpy | {:20} | peer / fvf |", "work", "peer");
-        println!("|{:-<36}|---------:|-------:|-------:|-------------:|{:-<22}|-----------:|", "", "");
+        println!(
+            "| {:34} | vertices |    fvf | memcpy | fvf / memcpy | {:20} | peer / fvf |",
+            "work", "peer"
+        );
+        println!(
+            "|{:-<36}|---------:|-------:|-------:|-------------:|{:-<22}|-----------:|",
+            "", ""
+        );
     }
 
-    pub(crate) fn print(name: &str, vertices: usize, peer_name: &str, Times { ours, memcpy, peer }: Times) {
+    pub(crate) fn print(
+        name: &str,
+        vertices: usize,
+        peer_name: &str,
+        Times { ours, memcpy, peer }: Times,
+    ) {
         let (peer, lead) = peer.map_or_else(Default::default, |peer| {
             (format!("{peer_name:12} {peer:7.2}"), format!("{:.2}", peer / ours))
         });
         let ratio = ours / memcpy;
-        println!("| {name:34} | {vertices:8} | {ours:6.2} | {memcpy:6.2} | {ratio:12.2} | {peer:20} | {lead:>10} |");
+        println!(
+            "| {name:34} | {vertices:8} | {ours:6.2} | {memcpy:6.2} | {ratio:12.2} | {peer:20} | {lead:>10} |"
+        );
     }
 }

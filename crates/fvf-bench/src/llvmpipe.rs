@@ -53,18 +53,29 @@ impl Llvmpipe {
             std::env::set_var("LP_NUM_THREADS", "0");
             egl::DynamicInstance::<egl::EGL1_5>::load_required()
         };
-        let library = library.map_err(|error| format!("{error}; on Debian, install libegl1 and libgl1-mesa-dri"))?;
+        let library = library
+            .map_err(|error| format!("{error}; on Debian, install libegl1 and libgl1-mesa-dri"))?;
         // SAFETY: the surfaceless platform takes no native display.
-        let display = unsafe { library.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE]) }?;
+        let display = unsafe {
+            library.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE])
+        }?;
         library.initialize(display)?;
         library.bind_api(egl::OPENGL_API)?;
-        let wanted = [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
-        let config = library.choose_first_config(display, &wanted)?.ok_or("EGL has no OpenGL configuration")?;
+        let wanted =
+            [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
+        let config = library
+            .choose_first_config(display, &wanted)?
+            .ok_or("EGL has no OpenGL configuration")?;
         let version = [egl::CONTEXT_MAJOR_VERSION, 4, egl::CONTEXT_MINOR_VERSION, 5, egl::NONE];
         let context = library.create_context(display, config, None, &version)?;
-        let surface = library.create_pbuffer_surface(display, config, &[egl::WIDTH, 1, egl::HEIGHT, 1, egl::NONE])?;
+        let surface = library.create_pbuffer_surface(
+            display,
+            config,
+            &[egl::WIDTH, 1, egl::HEIGHT, 1, egl::NONE],
+        )?;
         library.make_current(display, Some(surface), Some(surface), Some(context))?;
-        let address = |name: &str| library.get_proc_address(name).map_or(std::ptr::null(), |f| f as *const _);
+        let address =
+            |name: &str| library.get_proc_address(name).map_or(std::ptr::null(), |f| f as *const _);
         // SAFETY: the context is current, and the library outlives the functions.
         Ok(Self { gl: unsafe { glow::Context::from_loader_function(address) }, _library: library })
     }
@@ -72,7 +83,11 @@ impl Llvmpipe {
     /// The renderer and its version.
     pub(crate) fn name(&self) -> String {
         // SAFETY: the context is current.
-        unsafe { [glow::RENDERER, glow::VERSION].map(|name| self.gl.get_parameter_string(name)).join(", ") }
+        unsafe {
+            [glow::RENDERER, glow::VERSION]
+                .map(|name| self.gl.get_parameter_string(name))
+                .join(", ")
+        }
     }
 
     /// Compiles a job and uploads its data.
@@ -81,7 +96,8 @@ impl Llvmpipe {
         assert!(job.vertices.len() >= job.count * job.layout.vertex_size(0));
         // SAFETY: the context is current, and OpenGL reads only buffers of its own.
         unsafe {
-            let (shader, program) = (gl.create_shader(glow::VERTEX_SHADER).unwrap(), gl.create_program().unwrap());
+            let (shader, program) =
+                (gl.create_shader(glow::VERTEX_SHADER).unwrap(), gl.create_program().unwrap());
             gl.shader_source(shader, &format!("#version 450\n{}", job.glsl));
             gl.compile_shader(shader);
             assert!(gl.get_shader_compile_status(shader), "{}", gl.get_shader_info_log(shader));
@@ -90,7 +106,10 @@ impl Llvmpipe {
             gl.link_program(program);
             assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
             gl.use_program(Some(program));
-            gl.uniform_4_f32_slice(gl.get_uniform_location(program, "c").as_ref(), job.constants.as_flattened());
+            gl.uniform_4_f32_slice(
+                gl.get_uniform_location(program, "c").as_ref(),
+                job.constants.as_flattened(),
+            );
 
             let upload = |target, data: &[u8]| {
                 let buffer = gl.create_buffer().unwrap();
@@ -110,7 +129,14 @@ impl Llvmpipe {
             for (location, element) in (0..).zip(job.layout.elements()) {
                 let (size, ty, normalised) = attribute_format(element.ty.format());
                 let stride = job.layout.vertex_size(0) as i32;
-                gl.vertex_attrib_pointer_f32(location, size, ty, normalised, stride, element.offset.into());
+                gl.vertex_attrib_pointer_f32(
+                    location,
+                    size,
+                    ty,
+                    normalised,
+                    stride,
+                    element.offset.into(),
+                );
                 gl.enable_vertex_attrib_array(location);
             }
             gl.enable(glow::RASTERIZER_DISCARD);

@@ -1,6 +1,7 @@
 //! Chooses the steps that bring inputs into columns and results out to their records.
 
 use super::Rounding;
+use super::records::WIDEST;
 use super::step::{Place, Step};
 use super::stream::Sizes;
 use super::word::Word;
@@ -195,22 +196,22 @@ impl Planner {
     fn copy(&mut self, run: &[(Place, OutputWord)]) -> Option<usize> {
         let (to, OutputWord::Plain(Value::Stored(from))) = run[0] else { return None };
         let follows = |n: usize| matches!(run[n].1, OutputWord::Plain(Value::Stored(place)) if place == from.after(n));
-        let len = (0..run.len().min(8)).take_while(|&n| follows(n)).count();
-        // One or two words are better off in a scatter that has to be made anyway.
+        let len = (0..run.len().min(WIDEST)).take_while(|&n| follows(n)).count();
+        // A few words are better off in a scatter that has to be made anyway.
         if len < 3 && len < run.len() {
             return None;
         }
         // One wide move beats two narrow ones, if later steps overwrite what it writes in excess.
         let readable = (self.sizes.inputs[from.stream as usize] - from.offset as usize) / 4;
         let wide = len.next_power_of_two();
-        let words = if wide <= run.len().min(readable) { wide } else { len.min(4) };
+        let words = if wide <= run.len().min(readable) { wide } else { len };
         self.steps.push(Step::Copy { from, words, to });
-        Some(len.min(words))
+        Some(len)
     }
 
     /// Writes the first words of `run` from columns, and says how many.
     fn scatter(&mut self, run: &[(Place, OutputWord)]) -> usize {
-        let (words, mut from) = (run.len().min(4), [0; 4]);
+        let (words, mut from) = (run.len().min(WIDEST), [0; WIDEST]);
         for (col, &(_, word)) in from.iter_mut().zip(run) {
             *col = match word {
                 OutputWord::Plain(value) => self.column(value),
@@ -234,18 +235,23 @@ impl Planner {
         let mut steps = Vec::with_capacity(self.gathered.len() + self.steps.len());
         self.gathered.sort_unstable();
         while let Some(&(first, _)) = self.gathered.first() {
-            // A whole block is the cheapest load, so near the end of a record start it earlier.
-            let size = self.sizes.inputs[first.stream as usize] as u32;
-            let words = ((size - first.offset % 4) / 4).min(4);
-            let past_end = (first.offset + 4 * words).saturating_sub(size).next_multiple_of(4);
-            let from = Place { offset: first.offset - past_end, ..first };
-            let into = [0, 1, 2, 3].map(|n| {
-                match self.gathered.iter().position(|&(place, _)| place == from.after(n)) {
-                    Some(at) if n < words as usize => self.gathered.remove(at).1,
-                    _ => self.fresh(),
-                }
-            });
-            steps.push(Step::Gather { from, words: words as usize, into });
+            let needed =
+                (1..=WIDEST).rfind(|&n| self.gathered(first.after(n - 1)).is_some()).unwrap_or(1);
+            // Whole blocks are the cheapest loads, so near the end of a record start them earlier.
+            let size = self.sizes.inputs[first.stream as usize];
+            let fit = (size - first.offset as usize % 4) / 4;
+            let words =
+                if needed.next_multiple_of(4) <= fit { needed.next_multiple_of(4) } else { needed };
+            let past_end =
+                (first.offset as usize + 4 * words).saturating_sub(size).next_multiple_of(4);
+            let (from, mut into) =
+                (Place { offset: first.offset - past_end as u32, ..first }, [0; WIDEST]);
+            for (n, col) in into[..words].iter_mut().enumerate() {
+                let wanted = self.gathered.iter().position(|&(place, _)| place == from.after(n));
+                *col =
+                    if let Some(at) = wanted { self.gathered.remove(at).1 } else { self.fresh() };
+            }
+            steps.push(Step::Gather { from, words, into });
         }
         steps.append(&mut self.steps);
         (steps, self.columns, self.sizes)

@@ -1,152 +1,188 @@
-//! Up to four words of each record of a tile: into columns, out of columns, or straight across.
+//! Up to eight words of each record of a tile: into columns, out of columns, or straight across.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x4;
+use fearless_simd_macros::simd;
 
-use crate::tile::{Col, Tile, from_blocks, to_blocks, transpose};
+use crate::tile::{Col, Tile, block, from_blocks, transpose, unrolled};
+
+/// The most words that one pass moves.
+pub(super) const WIDEST: usize = 8;
+
+/// The most vertices in a group, on any instruction set.
+const GROUP: usize = 16;
 
 /// Reads `WORDS` words at the start of each record into columns.
-#[inline(always)]
+#[simd]
 pub(super) fn gather<S: Simd, const WORDS: usize>(
     simd: S,
-    tile: &mut Tile<'_>,
-    (data, stride): (&[u8], u32),
-    into: [Col; 4],
+    mut tile: Tile<'_>,
+    data: &[u8],
+    stride: u32,
+    into: &[Col; WIDEST],
 ) {
-    let (lanes, stride) = (S::u32s::LEN, stride as usize);
-    for group in tile.groups::<S>() {
-        let last = (tile.len - group * lanes).min(lanes) - 1;
-        let records = &data[group * lanes * stride..];
-        let columns = if last == lanes - 1 {
-            // One bounds check for the whole group.
-            let records = &records[..(lanes - 1) * stride + 4 * WORDS];
-            gather_group(
-                simd,
-                #[inline(always)]
-                |n| load::<S, WORDS>(simd, records, n * stride),
-            )
-        } else {
-            gather_group(
-                simd,
-                #[inline(always)]
-                |n| load::<S, WORDS>(simd, records, n.min(last) * stride),
-            )
-        };
-        for word in 0..WORDS {
-            tile.set_words::<S>(into[word], group, columns[word]);
-        }
+    let (lanes, stride, into) = (S::u32s::LEN, stride as usize, tile.checked::<WORDS>(into));
+    let whole = tile.whole_groups::<S>();
+    for group in 0..whole {
+        // One bounds check serves the whole group.
+        let records = &data[group * lanes * stride..][..(lanes - 1) * stride + 4 * WORDS];
+        gather_group::<S, WORDS>(simd, &mut tile, records, stride, into, group);
+    }
+    if whole < tile.groups::<S>().end {
+        let mut padded = [[0u32; WORDS]; GROUP];
+        let padded = bytemuck::bytes_of_mut(&mut padded);
+        copy_records::<WORDS>(
+            tile.len % lanes,
+            (&data[whole * lanes * stride..], stride),
+            (padded, 4 * WORDS),
+        );
+        gather_group::<S, WORDS>(simd, &mut tile, padded, 4 * WORDS, into, whole);
     }
 }
 
 #[inline(always)]
-fn gather_group<S: Simd>(simd: S, record: impl Fn(usize) -> u32x4<S>) -> [S::u32s; 4] {
-    let rows = [
-        from_blocks(
-            simd,
-            #[inline(always)]
-            |b| record(4 * b),
-        ),
-        from_blocks(
-            simd,
-            #[inline(always)]
-            |b| record(4 * b + 1),
-        ),
-        from_blocks(
-            simd,
-            #[inline(always)]
-            |b| record(4 * b + 2),
-        ),
-        from_blocks(
-            simd,
-            #[inline(always)]
-            |b| record(4 * b + 3),
-        ),
-    ];
-    transpose(simd, rows)
+fn gather_group<S: Simd, const WORDS: usize>(
+    simd: S,
+    tile: &mut Tile<'_>,
+    records: &[u8],
+    stride: usize,
+    into: [Col; WORDS],
+    group: usize,
+) {
+    unrolled(
+        WORDS.div_ceil(4),
+        #[inline(always)]
+        |quad| {
+            let words = (WORDS - 4 * quad).min(4);
+            let mut rows = [S::u32s::splat(simd, 0); 4];
+            unrolled(
+                4,
+                #[inline(always)]
+                |j| {
+                    rows[j] = from_blocks(
+                        simd,
+                        #[inline(always)]
+                        |b| {
+                            let (mut block, at) = ([0u32; 4], (4 * b + j) * stride + 16 * quad);
+                            bytemuck::bytes_of_mut(&mut block)[..4 * words]
+                                .copy_from_slice(&records[at..at + 4 * words]);
+                            u32x4::simd_from(simd, block)
+                        },
+                    );
+                },
+            );
+            let columns = transpose(simd, rows);
+            unrolled(
+                words,
+                #[inline(always)]
+                |n| tile.set_words::<S>(into[4 * quad + n], group, columns[n]),
+            );
+        },
+    );
 }
 
 /// Writes `WORDS` columns to the start of each record.
-#[inline(always)]
+#[simd]
 pub(super) fn scatter<S: Simd, const WORDS: usize>(
     simd: S,
-    tile: &Tile<'_>,
-    from: [Col; 4],
-    (data, stride): (&mut [u8], u32),
+    tile: Tile<'_>,
+    from: &[Col; WIDEST],
+    data: &mut [u8],
+    stride: u32,
 ) {
-    let (lanes, stride) = (S::u32s::LEN, stride as usize);
-    for group in tile.groups::<S>() {
-        let len = (tile.len - group * lanes).min(lanes);
-        let mut columns = [S::u32s::splat(simd, 0); 4];
-        for word in 0..WORDS {
-            columns[word] = tile.words(simd, from[word], group);
-        }
-        let records = &mut data[group * lanes * stride..];
-        if len == lanes {
-            let records = &mut records[..(lanes - 1) * stride + 4 * WORDS];
-            scatter_group(
-                simd,
-                columns,
-                #[inline(always)]
-                |n, block| store::<S, WORDS>(block, records, n * stride),
-            );
-        } else {
-            scatter_group(
-                simd,
-                columns,
-                #[inline(always)]
-                |n, block| {
-                    if n < len {
-                        store::<S, WORDS>(block, records, n * stride);
-                    }
-                },
-            );
-        }
+    let (lanes, stride, from) = (S::u32s::LEN, stride as usize, tile.checked::<WORDS>(from));
+    let whole = tile.whole_groups::<S>();
+    for group in 0..whole {
+        let records = &mut data[group * lanes * stride..][..(lanes - 1) * stride + 4 * WORDS];
+        scatter_group::<S, WORDS>(simd, &tile, from, group, records, stride);
     }
-}
-
-#[inline(always)]
-fn scatter_group<S: Simd>(simd: S, columns: [S::u32s; 4], mut record: impl FnMut(usize, u32x4<S>)) {
-    let rows = transpose(simd, columns);
-    for (j, row) in rows.into_iter().enumerate() {
-        to_blocks(
-            simd,
-            row,
-            #[inline(always)]
-            |b, block| record(4 * b + j, block),
+    if whole < tile.groups::<S>().end {
+        let mut padded = [[0u32; WORDS]; GROUP];
+        let padded = bytemuck::bytes_of_mut(&mut padded);
+        scatter_group::<S, WORDS>(simd, &tile, from, whole, padded, 4 * WORDS);
+        copy_records::<WORDS>(
+            tile.len % lanes,
+            (padded, 4 * WORDS),
+            (&mut data[whole * lanes * stride..], stride),
         );
     }
 }
 
-/// Copies `WORDS` words from the start of each of `len` records to the start of another's.
 #[inline(always)]
-pub(super) fn copy<const WORDS: usize>(
+fn scatter_group<S: Simd, const WORDS: usize>(
+    simd: S,
+    tile: &Tile<'_>,
+    from: [Col; WORDS],
+    group: usize,
+    records: &mut [u8],
+    stride: usize,
+) {
+    let mut rows = [[S::u32s::splat(simd, 0); 4]; 2];
+    unrolled(
+        WORDS.div_ceil(4),
+        #[inline(always)]
+        |quad| {
+            unrolled(
+                (WORDS - 4 * quad).min(4),
+                #[inline(always)]
+                |n| rows[quad][n] = tile.words(simd, from[4 * quad + n], group),
+            );
+            rows[quad] = transpose(simd, rows[quad]);
+        },
+    );
+    // Record by record, since stores to one cache line are committed together.
+    unrolled(
+        S::u32s::LEN / 4,
+        #[inline(always)]
+        |b| {
+            unrolled(
+                4,
+                #[inline(always)]
+                |j| {
+                    let at = (4 * b + j) * stride;
+                    let record = block(simd, rows[0][j], b).combine(block(simd, rows[1][j], b));
+                    records[at..at + 4 * WORDS]
+                        .copy_from_slice(&bytemuck::bytes_of(record.as_array())[..4 * WORDS]);
+                },
+            );
+        },
+    );
+}
+
+/// Copies `WORDS` words from the start of each of `len` records to the start of another's.
+#[simd]
+pub(super) fn copy<S: Simd, const WORDS: usize>(
+    _: S,
     len: usize,
-    (from, from_stride): (&[u8], u32),
-    (to, to_stride): (&mut [u8], u32),
+    from: &[u8],
+    from_stride: u32,
+    to: &mut [u8],
+    to_stride: u32,
 ) {
     const RUN: usize = 4;
-    let (size, from_stride, to_stride) = (4 * WORDS, from_stride as usize, to_stride as usize);
+    let (from_stride, to_stride, whole) =
+        (from_stride as usize, to_stride as usize, len / RUN * RUN);
     for first in (0..len / RUN).map(|run| run * RUN) {
-        let from = &from[first * from_stride..][..(RUN - 1) * from_stride + size];
-        let to = &mut to[first * to_stride..][..(RUN - 1) * to_stride + size];
-        for n in 0..RUN {
-            to[n * to_stride..n * to_stride + size]
-                .copy_from_slice(&from[n * from_stride..n * from_stride + size]);
-        }
+        let from = &from[first * from_stride..][..(RUN - 1) * from_stride + 4 * WORDS];
+        let to = &mut to[first * to_stride..][..(RUN - 1) * to_stride + 4 * WORDS];
+        copy_records::<WORDS>(RUN, (from, from_stride), (to, to_stride));
     }
-    for n in len / RUN * RUN..len {
-        to[n * to_stride..][..size].copy_from_slice(&from[n * from_stride..][..size]);
+    if whole < len {
+        copy_records::<WORDS>(
+            len - whole,
+            (&from[whole * from_stride..], from_stride),
+            (&mut to[whole * to_stride..], to_stride),
+        );
     }
 }
 
 #[inline(always)]
-fn load<S: Simd, const WORDS: usize>(simd: S, data: &[u8], at: usize) -> u32x4<S> {
-    let mut block = [0u32; 4];
-    bytemuck::bytes_of_mut(&mut block)[..4 * WORDS].copy_from_slice(&data[at..at + 4 * WORDS]);
-    block.simd_into(simd)
-}
-
-#[inline(always)]
-fn store<S: Simd, const WORDS: usize>(block: u32x4<S>, data: &mut [u8], at: usize) {
-    data[at..at + 4 * WORDS].copy_from_slice(&bytemuck::bytes_of(block.as_array())[..4 * WORDS]);
+fn copy_records<const WORDS: usize>(
+    len: usize,
+    (from, from_stride): (&[u8], usize),
+    (to, to_stride): (&mut [u8], usize),
+) {
+    for (from_at, to_at) in (0..len).map(|n| (n * from_stride, n * to_stride)) {
+        to[to_at..to_at + 4 * WORDS].copy_from_slice(&from[from_at..from_at + 4 * WORDS]);
+    }
 }

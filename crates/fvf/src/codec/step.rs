@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::records::{copy, gather, scatter};
+use super::records::{WIDEST, copy, gather, scatter};
 use super::stream::Buffers;
 use super::word::{Word, pack, unpack};
 use crate::tile::{Col, Tile, UsesColumns};
@@ -22,20 +22,20 @@ impl Place {
     }
 }
 
-/// One pass over a tile. Of each `[Col; 4]`, only as many count as there are words or fields.
+/// One pass over a tile. Of each array of columns, only as many count as there are words or fields.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
-    /// One to four words of each input record go to columns.
-    Gather { from: Place, words: usize, into: [Col; 4] },
+    /// Up to eight words of each input record go to columns.
+    Gather { from: Place, words: usize, into: [Col; WIDEST] },
     /// The fields of a column of words become floats.
     Unpack { word: Word, from: Col, into: [Col; 4] },
     /// A column is set to one value.
     Fill { bits: u32, into: Col },
     /// Columns of floats become the fields of a column of words.
     Pack { word: Word, from: [Col; 4], into: Col },
-    /// One to four columns go to each output record.
-    Scatter { from: [Col; 4], words: usize, to: Place },
-    /// Words go unchanged from each input record to its output record: one to four, or eight.
+    /// Up to eight columns go to each output record.
+    Scatter { from: [Col; WIDEST], words: usize, to: Place },
+    /// Up to eight words go unchanged from each input record to its output record.
     Copy { from: Place, words: usize, to: Place },
 }
 
@@ -55,6 +55,19 @@ impl UsesColumns for Step {
     }
 }
 
+/// Calls the instance of `$kernel` that moves `$words` words.
+macro_rules! by_width {
+    ($words:ident, $kernel:ident $arguments:tt) => {
+        by_width!($words, $kernel $arguments, 1 2 3 4 5 6 7)
+    };
+    ($words:ident, $kernel:ident $arguments:tt, $($width:literal)+) => {
+        match $words {
+            $($width => $kernel::<S, $width> $arguments,)+
+            _ => $kernel::<S, WIDEST> $arguments,
+        }
+    };
+}
+
 /// Runs `steps` on the vertices of `tile`, which start at record [`Buffers::first`].
 #[simd]
 pub(crate) fn run<S: Simd>(
@@ -63,45 +76,28 @@ pub(crate) fn run<S: Simd>(
     tile: &mut Tile<'_>,
     buffers: &mut Buffers<'_, '_>,
 ) {
-    // A tile of its own lets the compiler keep the pointer and the lengths in registers.
-    let tile = &mut Tile { columns: &mut *tile.columns, len: tile.len };
     for step in steps {
         buffers.prefetch.advance(simd);
         match *step {
-            Step::Gather { from, words, into } => {
-                let records = buffers.input(from);
-                match words {
-                    1 => gather::<S, 1>(simd, tile, records, into),
-                    2 => gather::<S, 2>(simd, tile, records, into),
-                    3 => gather::<S, 3>(simd, tile, records, into),
-                    _ => gather::<S, 4>(simd, tile, records, into),
-                }
+            Step::Gather { from, words, ref into } => {
+                let (data, stride) = buffers.input(from);
+                by_width!(words, gather(simd, tile.borrow(), data, stride, into));
             }
-            Step::Unpack { word, from, into } => unpack(simd, tile, word, from, into),
+            Step::Unpack { word, from, into } => unpack(simd, tile.borrow(), word, from, into),
             Step::Fill { bits, into } => {
                 for group in tile.groups::<S>() {
                     tile.set_words::<S>(into, group, S::u32s::splat(simd, bits));
                 }
             }
-            Step::Pack { word, from, into } => pack(simd, tile, word, from, into),
-            Step::Scatter { from, words, to } => {
-                let records = buffers.output(to);
-                match words {
-                    1 => scatter::<S, 1>(simd, tile, from, records),
-                    2 => scatter::<S, 2>(simd, tile, from, records),
-                    3 => scatter::<S, 3>(simd, tile, from, records),
-                    _ => scatter::<S, 4>(simd, tile, from, records),
-                }
+            Step::Pack { word, from, into } => pack(simd, tile.borrow(), word, from, into),
+            Step::Scatter { ref from, words, to } => {
+                let (data, stride) = buffers.output(to);
+                by_width!(words, scatter(simd, tile.borrow(), from, data, stride));
             }
             Step::Copy { from, words, to } => {
-                let (from, to) = (buffers.input(from), buffers.output(to));
-                match words {
-                    1 => copy::<1>(tile.len, from, to),
-                    2 => copy::<2>(tile.len, from, to),
-                    3 => copy::<3>(tile.len, from, to),
-                    4 => copy::<4>(tile.len, from, to),
-                    _ => copy::<8>(tile.len, from, to),
-                }
+                let ((from, from_stride), (to, to_stride)) =
+                    (buffers.input(from), buffers.output(to));
+                by_width!(words, copy(simd, tile.len, from, from_stride, to, to_stride));
             }
         }
     }

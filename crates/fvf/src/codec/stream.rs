@@ -202,6 +202,9 @@ fn used(sizes: &[usize]) -> impl Iterator<Item = (usize, usize)> {
     sizes.iter().copied().enumerate().filter(|&(_, size)| size > 0)
 }
 
+/// Fewer vertices than this are likely to be in the cache already, where prefetching only costs.
+const PREFETCH_FROM: usize = 16_384;
+
 /// Checked buffers, and the place of the present tile within them.
 pub(crate) struct Buffers<'a, 'b> {
     inputs: &'a [Stream<'a>],
@@ -223,7 +226,7 @@ impl<'a, 'b> Buffers<'a, 'b> {
     pub(crate) fn seek(&mut self, first: usize, count: usize, steps: usize) -> usize {
         self.first = first;
         self.prefetch.clear();
-        if count - first > TILE {
+        if count - first > TILE && count >= PREFETCH_FROM {
             let outputs = self
                 .outputs
                 .iter()

@@ -1,11 +1,12 @@
 //! One 32-bit word of a stored value, to and from columns of floats.
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
 use super::Rounding;
 use super::number::{decode, encode};
 use crate::layout::{ElementType, Field, Format, Number};
-use crate::tile::{Col, Tile};
+use crate::tile::{Col, Tile, unrolled};
 
 /// The fields of one word, from the lowest bit up, and the rounding that applies to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +62,8 @@ macro_rules! specialised {
 }
 
 /// Decodes the fields of the words in column `from` into the columns `into`.
-#[inline(always)]
-pub(super) fn unpack<S: Simd>(simd: S, tile: &mut Tile<'_>, word: Word, from: Col, into: [Col; 4]) {
+#[simd]
+pub(super) fn unpack<S: Simd>(simd: S, mut tile: Tile<'_>, word: Word, from: Col, into: [Col; 4]) {
     specialised!(word => for group in tile.groups::<S>() {
         let words = tile.words(simd, from, group);
         each_field(word, #[inline(always)] |n, field| {
@@ -72,8 +73,8 @@ pub(super) fn unpack<S: Simd>(simd: S, tile: &mut Tile<'_>, word: Word, from: Co
 }
 
 /// Encodes the floats in the columns `from` as the fields of the words in column `into`.
-#[inline(always)]
-pub(super) fn pack<S: Simd>(simd: S, tile: &mut Tile<'_>, word: Word, from: [Col; 4], into: Col) {
+#[simd]
+pub(super) fn pack<S: Simd>(simd: S, mut tile: Tile<'_>, word: Word, from: [Col; 4], into: Col) {
     specialised!(word => for group in tile.groups::<S>() {
         let mut words = S::u32s::splat(simd, 0);
         each_field(word, #[inline(always)] |n, field| {
@@ -85,9 +86,13 @@ pub(super) fn pack<S: Simd>(simd: S, tile: &mut Tile<'_>, word: Word, from: [Col
 
 #[inline(always)]
 fn each_field(word: Word, mut visit: impl FnMut(usize, Field)) {
-    for n in 0..4 {
-        if let Some(field) = word.field(n) {
-            visit(n, field);
-        }
-    }
+    unrolled(
+        4,
+        #[inline(always)]
+        |n| {
+            if let Some(field) = word.field(n) {
+                visit(n, field);
+            }
+        },
+    );
 }

@@ -7,6 +7,8 @@
 mod allocate;
 mod blocks;
 mod prefetch;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+pub(crate) mod x86;
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -14,7 +16,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 pub(crate) use allocate::{UsesColumns, allocate};
-pub(crate) use blocks::{from_blocks, to_blocks, transpose};
+pub(crate) use blocks::{block, from_blocks, transpose};
 pub(crate) use prefetch::Prefetch;
 
 /// The vertices in a full tile.
@@ -38,6 +40,26 @@ pub(crate) struct Tile<'a> {
 }
 
 impl Tile<'_> {
+    /// The same tile, by value: a kernel that owns one keeps its pointer and lengths in registers.
+    #[inline(always)]
+    pub(crate) fn borrow(&mut self) -> Tile<'_> {
+        Tile { columns: self.columns, len: self.len }
+    }
+
+    /// The first `N` of `cols`, checked now so that the loop that uses them need not be.
+    #[inline(always)]
+    pub(crate) fn checked<const N: usize>(&self, cols: &[Col]) -> [Col; N] {
+        let cols = *cols.first_chunk().expect("enough columns");
+        cols.iter().for_each(|&col: &Col| assert!((col as usize) < self.columns.len()));
+        cols
+    }
+
+    /// How many groups are full of vertices.
+    #[inline(always)]
+    pub(crate) fn whole_groups<S: Simd>(&self) -> usize {
+        self.len.min(TILE) / S::u32s::LEN
+    }
+
     /// The groups that hold vertices.
     #[inline(always)]
     pub(crate) fn groups<S: Simd>(&self) -> Range<usize> {
@@ -68,6 +90,15 @@ impl Tile<'_> {
     pub(crate) fn set_floats<S: Simd>(&mut self, col: Col, group: usize, floats: S::f32s) {
         self.set_words::<S>(col, group, floats.bitcast());
     }
+}
+
+/// Calls `body` with each number below `count`, which is at most 4, as a constant.
+#[inline(always)]
+pub(crate) fn unrolled(count: usize, mut body: impl FnMut(usize)) {
+    macro_rules! each {
+        ($($n:literal)+) => { $(if $n < count { body($n) })+ };
+    }
+    each!(0 1 2 3);
 }
 
 thread_local! {
