@@ -80,7 +80,7 @@ impl<'a> Indices<'a> {
 
     /// One index, or `None` past the end.
     pub fn get(&self, at: usize) -> Option<u32> {
-        self.iter().nth(at)
+        self.slice(at..at.checked_add(1)?)?.iter().next()
     }
 
     /// Every index in order. `fold`, `for_each` and `extend` run at full speed for either width.

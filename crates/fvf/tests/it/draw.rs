@@ -8,7 +8,10 @@ use crate::conformance::{cases, hex_u32};
 
 /// One float in each of `streams`, as the texture set of that number.
 fn one_float_in(streams: impl IntoIterator<Item = u8>) -> Layout {
-    let element = |n| Element { stream: u16::from(n), ..Element::new(Semantic::new(Usage::TexCoord, n), ElementType::Float1, 0) };
+    let element = |n| Element {
+        stream: u16::from(n),
+        ..Element::new(Semantic::new(Usage::TexCoord, n), ElementType::Float1, 0)
+    };
     Layout::new(streams.into_iter().map(element)).unwrap()
 }
 
@@ -23,9 +26,11 @@ fn records(draw: &Draw<'_>, stream: u8) -> Result<Vec<u32>, DrawError> {
 #[test]
 fn frequencies_are_accepted_as_on_windows() {
     for case in cases("formats/stream_freq.json") {
-        let (stream, setting) = (case["stream"].as_u64().unwrap() as usize, hex_u32(&case["setting"]));
+        let (stream, setting) =
+            (case["stream"].as_u64().unwrap() as usize, hex_u32(&case["setting"]));
         let mut frequencies = Frequencies::default();
-        let result = Frequency::from_setting(setting).and_then(|frequency| frequencies.set(stream, frequency));
+        let result = Frequency::from_setting(setting)
+            .and_then(|frequency| frequencies.set(stream, frequency));
         assert_eq!(result.is_ok(), case["ok"] == true, "{case}");
         assert_eq!(frequencies.get(stream).setting(), if result.is_ok() { setting } else { 1 });
     }
@@ -38,7 +43,9 @@ fn instances_are_counted_as_on_windows() {
         for (stream, setting) in case["settings"].as_array().unwrap().iter().enumerate() {
             frequencies.set(stream, Frequency::from_setting(hex_u32(setting)).unwrap()).unwrap();
         }
-        let layout = one_float_in(case["streams_used"].as_array().unwrap().iter().map(|n| n.as_u64().unwrap() as u8));
+        let layout = one_float_in(
+            case["streams_used"].as_array().unwrap().iter().map(|n| n.as_u64().unwrap() as u8),
+        );
         assert_eq!(case["instances"], frequencies.instances(&layout), "{case}");
     }
 }
@@ -54,7 +61,11 @@ fn each_primitive_type_becomes_its_list() {
         &[3, 4, 2, 4, 5, 2, 5, 6, 2],
     ];
     for (&primitive, expected) in Primitive::ALL.iter().zip(expected) {
-        assert_eq!(records(&Draw { start: 2, ..Draw::new(primitive, 5) }, 0).unwrap(), expected, "{primitive}");
+        assert_eq!(
+            records(&Draw { start: 2, ..Draw::new(primitive, 5) }, 0).unwrap(),
+            expected,
+            "{primitive}"
+        );
         assert!(records(&Draw::new(primitive, primitive.corners() - 1), 0).unwrap().is_empty());
     }
 }
@@ -63,16 +74,25 @@ fn each_primitive_type_becomes_its_list() {
 fn indices_take_a_start_and_a_signed_base_and_never_restart() {
     let unaligned = [0xEE, 9, 9, 0xFF, 0xFF, 0xFD, 0xFF, 0xFE, 0xFF];
     let indices = Indices::from_bytes(&unaligned[1..], IndexType::U16);
-    let draw = Draw { start: 1, primitive_count: 1, base_vertex: -65530, ..Draw::indexed(Primitive::TriangleStrip, indices) };
+    let draw = Draw {
+        start: 1,
+        primitive_count: 1,
+        base_vertex: -65530,
+        ..Draw::indexed(Primitive::TriangleStrip, indices)
+    };
     assert_eq!(records(&draw, 0).unwrap(), [5, 3, 4]);
 
     let failure = |draw: Draw<'_>| records(&draw, 0).unwrap_err();
-    assert_eq!(failure(Draw { start: 2, ..draw.clone() }), DrawError::TooFewIndices { start: 2, count: 3, len: 4 });
+    assert_eq!(
+        failure(Draw { start: 2, ..draw.clone() }),
+        DrawError::TooFewIndices { start: 2, count: 3, len: 4 }
+    );
     assert_eq!(
         failure(Draw { base_vertex: -65534, ..draw.clone() }),
         DrawError::BeforeFirstVertex { index: 65533, base_vertex: -65534 }
     );
-    let too_short = BufferError::TooShort { stream: 0, count: 11, stride: 4, vertex_size: 4, len: 40 };
+    let too_short =
+        BufferError::TooShort { stream: 0, count: 11, stride: 4, vertex_size: 4, len: 40 };
     assert_eq!(failure(Draw { base_vertex: -65525, ..draw }), too_short.into());
 }
 
@@ -88,7 +108,11 @@ fn instance_data_steps_by_its_divisor_and_ignores_the_base_vertex() {
     }
     draw.frequencies.set(0, Frequency::Indexed(1 << 29)).unwrap();
     assert!(matches!(records(&draw, 0), Err(DrawError::TooLarge { .. })));
-    assert_eq!(records(&Draw { indices: None, ..draw }, 1).unwrap(), [0, 0], "only indexed draws are instanced");
+    assert_eq!(
+        records(&Draw { indices: None, ..draw }, 1).unwrap(),
+        [0, 0],
+        "only indexed draws are instanced"
+    );
 }
 
 #[test]
@@ -97,5 +121,8 @@ fn a_divider_applies_only_without_indices() {
     draw.frequencies.set(1, Frequency::Divider(2)).unwrap();
     assert_eq!(records(&draw, 0).unwrap(), [3, 4, 5, 6, 7]);
     assert_eq!(records(&draw, 1).unwrap(), [1, 1, 2, 2, 3]);
-    assert_eq!(records(&Draw { indices: Some((0..8).collect::<Vec<_>>().into()), ..draw }, 1).unwrap(), [3, 4, 5, 6, 7]);
+    assert_eq!(
+        records(&Draw { indices: Some((0..8).collect::<Vec<_>>().into()), ..draw }, 1).unwrap(),
+        [3, 4, 5, 6, 7]
+    );
 }

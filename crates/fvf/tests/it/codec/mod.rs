@@ -13,11 +13,22 @@ fn single(ty: ElementType) -> Layout {
 }
 
 /// Packed values of one type, converted to another.
-fn convert(cpu: Cpu, bytes: &[u8], from: ElementType, to: ElementType, rounding: Rounding) -> Vec<u8> {
+fn convert(
+    cpu: Cpu,
+    bytes: &[u8],
+    from: ElementType,
+    to: ElementType,
+    rounding: Rounding,
+) -> Vec<u8> {
     let count = bytes.len() / from.size();
     let mut converted = vec![0xAA; count * to.size()];
     Repack::with_rounding(&single(from), &single(to), rounding)
-        .run_on(cpu, &[Stream::new(bytes, from.size())], &mut [StreamMut::new(&mut converted, to.size())], count)
+        .run_on(
+            cpu,
+            &[Stream::new(bytes, from.size())],
+            &mut [StreamMut::new(&mut converted, to.size())],
+            count,
+        )
         .unwrap();
     converted
 }

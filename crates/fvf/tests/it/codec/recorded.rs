@@ -25,9 +25,22 @@ fn close(found: &[f32], expected: &[f32]) -> bool {
 fn decodes_exactly() {
     for case in cases("formats/decode_exact.json") {
         for cpu in cpus() {
-            let found = floats(&convert(cpu, &hex_bytes(&case["bytes"]), ty(&case), Float4, Rounding::Nearest));
+            let found = floats(&convert(
+                cpu,
+                &hex_bytes(&case["bytes"]),
+                ty(&case),
+                Float4,
+                Rounding::Nearest,
+            ));
             for (found, expected) in found.iter().zip(case["bits"].as_array().unwrap()) {
-                assert!(if expected == "nan" { found.is_nan() } else { found.to_bits() == hex_u32(expected) }, "{case}");
+                assert!(
+                    if expected == "nan" {
+                        found.is_nan()
+                    } else {
+                        found.to_bits() == hex_u32(expected)
+                    },
+                    "{case}"
+                );
             }
         }
     }
@@ -37,7 +50,13 @@ fn decodes_exactly() {
 fn decodes_as_d3dx() {
     for case in cases("formats/decode_d3dx.json") {
         for cpu in cpus() {
-            let found = floats(&convert(cpu, &hex_bytes(&case["bytes"]), ty(&case), Float4, Rounding::D3dx));
+            let found = floats(&convert(
+                cpu,
+                &hex_bytes(&case["bytes"]),
+                ty(&case),
+                Float4,
+                Rounding::D3dx,
+            ));
             assert!(close(&found, &value(&case)), "{case}: {found:?}");
         }
     }
@@ -47,7 +66,13 @@ fn decodes_as_d3dx() {
 fn encodes_as_d3dx() {
     for case in cases("formats/encode_d3dx.json") {
         for cpu in cpus() {
-            let found = convert(cpu, bytemuck::cast_slice(&value(&case)), Float4, ty(&case), Rounding::D3dx);
+            let found = convert(
+                cpu,
+                bytemuck::cast_slice(&value(&case)),
+                Float4,
+                ty(&case),
+                Rounding::D3dx,
+            );
             assert_eq!(found, hex_bytes(&case["bytes"]), "{case}");
         }
     }
@@ -57,11 +82,26 @@ fn encodes_as_d3dx() {
 fn halves_are_those_of_one_windows_machine_or_the_other() {
     for case in cases("formats/half_d3dx.json") {
         for cpu in cpus() {
-            let found = convert(cpu, bytemuck::bytes_of(&[hex_u32(&case["f32"]), 0]), Float2, Float16x2, Rounding::D3dx);
+            let found = convert(
+                cpu,
+                bytemuck::bytes_of(&[hex_u32(&case["f32"]), 0]),
+                Float2,
+                Float16x2,
+                Rounding::D3dx,
+            );
             let found = u32::from_le_bytes(found.try_into().unwrap());
-            assert!([0, 1].iter().any(|&n| found == hex_u32(&case["half"][n])), "{case}: {found:#x}");
+            assert!(
+                [0, 1].iter().any(|&n| found == hex_u32(&case["half"][n])),
+                "{case}: {found:#x}"
+            );
             for n in [0, 1] {
-                let back = convert(cpu, &hex_u32(&case["half"][n]).to_le_bytes(), Float16x2, Float2, Rounding::D3dx);
+                let back = convert(
+                    cpu,
+                    &hex_u32(&case["half"][n]).to_le_bytes(),
+                    Float16x2,
+                    Float2,
+                    Rounding::D3dx,
+                );
                 assert_eq!(floats(&back)[0].to_bits(), hex_u32(&case["back"][n]), "{case}");
             }
         }
@@ -76,10 +116,16 @@ fn repacks_as_clone_mesh() {
         assert_eq!(case["count"], input.len());
         let found = input.repack(&to, Rounding::D3dx).into_buffers().remove(0);
         assert_eq!(found.len(), expected.len());
-        for (found, expected) in found.chunks(to.vertex_size(0)).zip(expected.chunks(to.vertex_size(0))) {
+        for (found, expected) in
+            found.chunks(to.vertex_size(0)).zip(expected.chunks(to.vertex_size(0)))
+        {
             for element in to.elements() {
                 let (found, expected) = (&found[element.bytes()], &expected[element.bytes()]);
-                let same = if element.ty <= Float4 { close(&floats(found), &floats(expected)) } else { found == expected };
+                let same = if element.ty <= Float4 {
+                    close(&floats(found), &floats(expected))
+                } else {
+                    found == expected
+                };
                 assert!(same, "{element:?} in {case}");
             }
         }
