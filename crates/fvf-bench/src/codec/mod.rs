@@ -111,7 +111,7 @@ fn planar(bench: &Bench, layout: &Layout) {
         let ours = &mut || {
             decode
                 .run_on(bench.cpu, &[Stream::new(&original, stride)], &mut outputs, count)
-                .unwrap()
+                .unwrap();
         };
         bench.run(Row { name: "decode to planes", vertices: count, bytes, ours, peer: None });
 
@@ -120,7 +120,7 @@ fn planar(bench: &Bench, layout: &Layout) {
         let ours = &mut || {
             encode
                 .run_on(bench.cpu, &inputs, &mut [StreamMut::new(&mut again, stride)], count)
-                .unwrap()
+                .unwrap();
         };
         bench.run(Row { name: "encode from planes", vertices: count, bytes, ours, peer: None });
         assert!(again == original, "decoding and encoding changed the vertices");

@@ -99,7 +99,7 @@ fn scalar_write(ty: Ty, [x, y, z, w]: [f32; 4], bytes: &mut [u8]) {
     };
     match ty {
         Ty::Float1 | Ty::Float2 | Ty::Float3 | Ty::Float4 | Ty::Unused => {
-            put(bytemuck::bytes_of(&[x, y, z, w]))
+            put(bytemuck::bytes_of(&[x, y, z, w]));
         }
         Ty::D3dColor => put(&[z, y, x, w].map(|x| round(x, 0.0, 1.0, 255.0) as u8)),
         Ty::UByte4N => put(&[x, y, z, w].map(|x| round(x, 0.0, 1.0, 255.0) as u8)),
@@ -108,7 +108,7 @@ fn scalar_write(ty: Ty, [x, y, z, w]: [f32; 4], bytes: &mut [u8]) {
         Ty::Short2N | Ty::Short4N => put(bytemuck::bytes_of(&shorts(-1.0, 1.0, 32767.0))),
         Ty::UShort2N | Ty::UShort4N => put(bytemuck::bytes_of(&shorts(0.0, 1.0, 65535.0))),
         Ty::Float16x2 | Ty::Float16x4 => {
-            put(bytemuck::bytes_of(&[x, y, z, w].map(|x| f16::from_f32(x).to_bits())))
+            put(bytemuck::bytes_of(&[x, y, z, w].map(|x| f16::from_f32(x).to_bits())));
         }
         Ty::UDec3 => put(&tens(0.0, 1023.0, 1.0).to_le_bytes()),
         Ty::Dec3N => put(&tens(-1.0, 1.0, 511.0).to_le_bytes()),

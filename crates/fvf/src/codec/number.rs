@@ -131,7 +131,14 @@ fn encode_half<S: Simd>(simd: S, field: Field, rounding: Rounding, x: S::f32s) -
     let float: S::u32s = if signed { x } else { x.simd_lt(zero).select(zero, x) }.bitcast();
     let magnitude = float & !SIGN;
     let largest = field.range().1 * if rounding == Rounding::D3dx { 2.0 } else { 1.0 };
-    let finite = magnitude.min(largest.to_bits());
+    let mut finite = magnitude.min(largest.to_bits());
+    if rounding == Rounding::D3dx {
+        // D3DX shifts a subnormal result into place before it rounds, losing what lies below 2⁻³⁷.
+        const GRID: f32 = (1u64 << 37) as f32;
+        let steps: S::i32s = (finite.min(HALF_LEAST_NORMAL).bitcast::<S::f32s>() * GRID).to_int();
+        let truncated = steps.to_float::<S::f32s>() * (1.0 / GRID);
+        finite = finite.simd_lt(HALF_LEAST_NORMAL).select(truncated.bitcast(), finite);
+    }
 
     // Adding a power of two whose last bit is the half's last bit does the rounding, and leaves the
     // mantissa with its leading one, which carries into the exponent as it should.

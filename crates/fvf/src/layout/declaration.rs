@@ -75,9 +75,14 @@ impl Layout {
         &self.elements
     }
 
-    /// The elements whose own value is in the buffer. See [`Element::is_stored`].
+    /// The elements that have bytes of their own: those for which [`Element::is_stored`] holds, and
+    /// any derivative that shares its place with none of them.
     pub fn stored(&self) -> impl DoubleEndedIterator<Item = &Element> + Clone {
-        self.elements.iter().filter(|element| element.is_stored())
+        let place = |element: &Element| (element.stream, element.offset);
+        let aliases = move |element: &Element| {
+            self.elements.iter().any(|other| other.is_stored() && place(other) == place(element))
+        };
+        self.elements.iter().filter(move |e| e.is_stored() || e.ty.size() > 0 && !aliases(e))
     }
 
     /// The stored element with this semantic. Where there are several, the last one counts.

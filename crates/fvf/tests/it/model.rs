@@ -88,6 +88,9 @@ fn encode_half(x: f32, rounding: Rounding) -> u16 {
     match rounding {
         Rounding::Nearest if x.is_finite() => f16::from_f32(x.clamp(-65504.0, 65504.0)).to_bits(),
         Rounding::Nearest => f16::from_f32(x).to_bits(),
+        Rounding::D3dx if x.abs() < 2f32.powi(-14) => {
+            f16::from_f32((x * 2f32.powi(37)).trunc() / 2f32.powi(37)).to_bits()
+        }
         Rounding::D3dx if x.abs() < 32768.0 => f16::from_f32(x).to_bits(),
         Rounding::D3dx if x.abs() < 131008.0 => f16::from_f32(x / 2.0).to_bits() + 0x400,
         Rounding::D3dx => 0x7FFF | (x.to_bits() >> 16) as u16 & 0x8000,
