@@ -11,6 +11,7 @@ use super::binary::{Binary, push};
 use super::materials::{Materials, SPECULAR};
 use super::meshes::Geometry;
 use super::nodes::Nodes;
+use super::skins::Skins;
 use crate::scene::{Instance, Scene};
 
 /// Everything but the `buffers` list, which differs between `.glb` and `.gltf`.
@@ -34,19 +35,21 @@ impl<'a> Document<'a> {
         // A mesh shown both plain and mirrored needs its triangles wound both ways.
         let mut meshes = Vec::new();
         let mut windings = HashMap::new();
-        let pose = scene.pose();
+        let mut skins = Skins::default();
+        let rest = scene.pose();
         for Instance { mesh, node } in scene.instances() {
             let Some(geometry) = &geometry[mesh] else { continue };
-            let joints = geometry.joints(node);
-            let world = pose.world(node.filter(|_| joints.is_none()));
-            let swap = scene.handedness.swaps_corners_under(world);
+            let skin = geometry.skin().map(|(skin, needs_spare_joint)| {
+                let spare = needs_spare_joint.then_some(node);
+                skins.add((scene, &rest), &skin.joints, spare, &mut nodes)
+            });
+            // Joints alone place a skinned mesh.
+            let node = node.filter(|_| skin.is_none());
+            let swap = scene.handedness.swaps_corners_under(rest.world(node));
             let shown = *windings.entry((mesh, swap)).or_insert_with(|| {
                 push(&mut meshes, geometry.mesh(swap, &mut materials, &mut binary))
             });
-            match joints {
-                Some(joints) => nodes.show_skinned(shown, geometry.name(), &joints, &mut binary),
-                None => nodes.show(shown, geometry.name(), node),
-            }
+            nodes.show(shown, skin, &scene.meshes[mesh].name, node);
         }
 
         let generator = concat!("fvf ", env!("CARGO_PKG_VERSION"));
@@ -54,7 +57,7 @@ impl<'a> Document<'a> {
         if materials.list.iter().any(|material| material.get("extensions").is_some()) {
             json["extensionsUsed"] = json!([SPECULAR]);
         }
-        let skins = take(&mut nodes.skins);
+        let skins = skins.finish(&nodes, &mut binary);
         let (nodes, roots) = nodes.finish();
         json["scene"] = 0.into();
         json["scenes"] =

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use fvf::draw::{IndexType, Primitive};
-use glam::Mat4;
 use serde_json::{Value, json};
 
 use super::attributes::{Attributes, Standard};
@@ -12,7 +11,7 @@ use super::influences::Influences;
 use super::materials::Materials;
 use super::vertices::VertexData;
 use super::{WriteError, object};
-use crate::scene::{Mesh, Part, Scene, label};
+use crate::scene::{Mesh, Part, Scene, Skin, label};
 
 /// What stands in for the parts of a mesh that draws nothing, so that its vertices are kept.
 static ALL_POINTS: Part = Part { primitive: Primitive::PointList, indices: None, material: None };
@@ -88,15 +87,9 @@ impl<'a> Geometry<'a> {
         }))
     }
 
-    pub(super) fn name(&self) -> &str {
-        &self.mesh.name
-    }
-
-    /// The nodes and inverse bind matrices of the skin when `node` shows the mesh, if it has one.
-    pub(super) fn joints(&self, node: Option<usize>) -> Option<Vec<(Option<usize>, Mat4)>> {
-        let spare = self.has_spare_joint?.then_some((node, Mat4::IDENTITY));
-        let own = self.mesh.skin.as_ref()?.joints.iter();
-        Some(own.map(|joint| (Some(joint.node), joint.inverse_bind)).chain(spare).collect())
+    /// The skin, if it moves anything, and whether it needs a joint for unweighted vertices.
+    pub(super) fn skin(&self) -> Option<(&Skin, bool)> {
+        self.mesh.skin.as_ref().zip(self.has_spare_joint)
     }
 
     /// A glTF mesh of these vertices. `swap` exchanges two corners of each triangle.

@@ -12,6 +12,7 @@ mod influences;
 mod materials;
 mod meshes;
 mod nodes;
+mod skins;
 mod source;
 mod vertices;
 

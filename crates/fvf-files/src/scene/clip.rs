@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{DVec4, Mat4, Quat, Vec3, Vec4};
 
 use super::Transform;
 
@@ -122,7 +122,8 @@ fn finite(vector: Vec3) -> Option<Vec3> {
 
 /// Microsoft's players read an all-zero quaternion as no rotation.
 fn unit(rotation: Quat) -> Option<Quat> {
-    rotation.is_finite().then(|| Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W)))
+    let unit = || Vec4::from(rotation).as_dvec4().normalize_or(DVec4::W).as_vec4();
+    rotation.is_finite().then(|| Quat::from_vec4(unit()))
 }
 
 fn replace<T>(channel: &mut Vec<Key<T>>, keys: Vec<Key<T>>) {

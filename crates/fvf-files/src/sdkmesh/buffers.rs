@@ -65,7 +65,9 @@ impl VertexBuffer {
             at_most(record.u64(16), Stream::MAX_STRIDE, || format!("the stride of {what}"))?;
         let ends = extra_elements.iter().map(|e| usize::from(e.offset) + e.format.size());
         let size = ends.fold(layout.vertex_size(0), usize::max).max(1);
-        at_most(size as u64, stride, || format!("the size of a vertex of {what}, at its stride,"))?;
+        at_most(size as u64, stride, || {
+            format!("the size of the declaration of {what}, which must fit its stride,")
+        })?;
         let (offset, count) = extent(file, &what, record, 280, stride)?;
         Ok(Self { offset, stride, count, layout, extra_elements })
     }

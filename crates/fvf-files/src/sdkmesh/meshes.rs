@@ -7,7 +7,7 @@ use fvf::draw::{Indices, Primitive};
 use fvf::{Element, ElementType, Layout, Semantic, Usage, Vertices};
 
 use super::error::at_most;
-use super::{Error, File, MeshRecord, skin};
+use super::{Error, File, MeshRecord, baked, skin};
 use crate::scene::{Mesh, Part, Scene, TextureSlot, label};
 
 /// Meshes may share buffers, so a small file could describe a vast scene. It may name this many
@@ -45,6 +45,7 @@ impl<'a> File<'a> {
         }
         scene.meshes = meshes;
         find_light_maps(&mut scene);
+        baked::undo_frames(&mut scene);
         Ok(scene)
     }
 

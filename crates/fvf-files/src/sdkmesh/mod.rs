@@ -1,6 +1,7 @@
 //! `.sdkmesh` models and `.sdkmesh_anim` animations, the formats of the DirectX SDK's samples.
 
 mod animation;
+mod baked;
 mod buffers;
 mod error;
 mod file;
@@ -9,6 +10,8 @@ mod material;
 mod meshes;
 mod record;
 mod skin;
+
+use glam::Mat4;
 
 pub use animation::{animation_beside, read_animation};
 pub use buffers::{ExtraElement, IndexBuffer, VertexBuffer};
@@ -32,4 +35,9 @@ use crate::scene::Scene;
 /// ```
 pub fn read(file: &[u8]) -> Result<Scene<'_>, Error> {
     File::parse(file)?.scene()
+}
+
+/// The inverse of a world matrix, or the identity where it has none.
+fn inverse(world: Mat4) -> Mat4 {
+    world.as_dmat4().try_inverse().unwrap_or_default().as_mat4()
 }

@@ -18,7 +18,7 @@ pub(super) fn from_blend_elements(
     }
     let joint = |&node: &usize| Joint {
         node,
-        inverse_bind: rest.world(node).as_dmat4().try_inverse().unwrap_or_default().as_mat4(),
+        inverse_bind: super::inverse(rest.world(node)),
         weights: Vec::new(),
     };
     let mut joints: Vec<Joint> = bones.iter().map(joint).collect();

@@ -1,6 +1,10 @@
 //! What the tests of several topics share.
 
+pub(crate) mod blender;
 pub(crate) mod corpus;
+pub(crate) mod glb;
+pub(crate) mod scenes;
+pub(crate) mod sdkmesh;
 pub(crate) mod validator;
 
 use std::path::Path;
