@@ -44,7 +44,7 @@ impl Nodes {
             let mut transform = Transform::from_matrix(node.local);
             match Transform::split_shear(node.local) {
                 Some(_) if animated.contains(&index) => {
-                    note("is animated, so glTF cannot hold its shear")
+                    note("is animated, so glTF cannot hold its shear");
                 }
                 // glTF has no shear, but two nodes make one between them.
                 Some((rotation, outer)) => {
