@@ -11,6 +11,7 @@ mod d3d_enum;
 pub mod draw;
 pub mod layout;
 mod spelling;
+pub mod texture;
 mod tile;
 
 pub use codec::Vertices;

@@ -12,7 +12,7 @@
 
 mod attribute;
 mod misfit;
-mod number;
+pub(crate) mod number;
 pub(crate) mod plan;
 mod records;
 mod repack;

@@ -30,7 +30,7 @@ const HALF_LEAST_NORMAL: u32 = (127 - 14) << MANTISSA;
 
 /// The value of `field` in each lane of `word`.
 #[inline(always)]
-pub(super) fn decode<S: Simd>(simd: S, field: Field, rounding: Rounding, word: S::u32s) -> S::f32s {
+pub(crate) fn decode<S: Simd>(simd: S, field: Field, rounding: Rounding, word: S::u32s) -> S::f32s {
     let (shift, bits) = (u32::from(field.shift), u32::from(field.bits));
     let integer: S::i32s = match field.number {
         Number::Float => return word.bitcast(),

@@ -6,3 +6,4 @@ mod draw;
 mod layout_binary;
 mod layout_fvf;
 mod model;
+mod texture;
