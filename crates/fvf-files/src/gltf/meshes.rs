@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use fvf::draw::{IndexType, Primitive};
 use serde_json::{Value, json};
 
-use super::attributes::{Attributes, Standard};
+use super::attributes::Attributes;
 use super::binary::{Binary, Target, U16, U32};
 use super::influences::Influences;
 use super::materials::Materials;
+use super::standard::Standard;
 use super::vertices::VertexData;
 use super::{WriteError, object};
 use crate::scene::{Mesh, Part, Scene, Skin, label};

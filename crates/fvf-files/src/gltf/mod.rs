@@ -14,6 +14,8 @@ mod meshes;
 mod nodes;
 mod skins;
 mod source;
+mod standard;
+mod survey;
 mod vertices;
 
 use std::io::{self, Write};

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use fvf::codec::{Attribute, Repack, Stream, StreamMut};
 use fvf::{Element, ElementType, Layout, Usage};
-use glam::{Vec4, Vec4Swizzles};
+use glam::{Vec3A, Vec4};
 
-use crate::scene::{Bias, Handedness};
+use crate::scene::Bias;
 
 /// The vertices that are converted together. Their records stay in the first two caches.
 pub(super) const TILE: usize = 512;
@@ -24,11 +24,13 @@ impl<'a> Source<'a> {
         let alone = |ty, offset| {
             Layout::new([Element::new(Usage::TexCoord, ty, offset)]).expect("one plain element")
         };
-        let is_direction =
-            matches!(element.semantic.usage, Usage::Normal | Usage::Tangent | Usage::Binormal);
         Self {
             element: *element,
-            bias: if is_direction { Bias::of(attribute) } else { Bias::NONE },
+            bias: if element.semantic.usage.is_direction() {
+                Bias::of(attribute)
+            } else {
+                Bias::NONE
+            },
             stream: streams[usize::from(element.stream)],
             plan: Repack::new(&alone(element.ty, element.offset), &alone(ElementType::Float4, 0)),
         }
@@ -42,18 +44,14 @@ impl<'a> Source<'a> {
         values
     }
 
-    /// A decoded value with nothing lost, in the same space as the positions. Biased directions
-    /// stay as they are stored.
+    pub(super) fn is_direction(&self) -> bool {
+        self.element.semantic.usage.is_direction()
+    }
+
+    /// The direction that a decoded value stands for, at whatever length it has.
     #[inline]
-    pub(super) fn exact(&self, value: Vec4, handedness: Handedness) -> Vec4 {
-        use Usage::{Binormal, Normal, Position, Tangent};
-        let is_spatial =
-            matches!(self.element.semantic.usage, Position | Normal | Tangent | Binormal);
-        if is_spatial && self.bias == Bias::NONE {
-            handedness.vector(value.xyz()).extend(value.w)
-        } else {
-            value
-        }
+    pub(super) fn direction(&self, value: Vec4) -> Vec3A {
+        Vec3A::from_vec4(self.bias.remove(finite(value)))
     }
 }
 

@@ -8,10 +8,11 @@ use glam::Vec4;
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
-use super::attributes::{Attributes, Standard, map};
+use super::attributes::{Attributes, map};
 use super::binary::{Binary, F32, Target, U16};
 use super::influences::Influences;
-use super::source::{TILE, finite, non_finite_code};
+use super::source::{TILE, non_finite_code};
+use super::standard::Standard;
 
 /// glTF's largest `byteStride`.
 const MAX_STRIDE: usize = 252;
@@ -80,13 +81,10 @@ impl<'a> VertexData<'a> {
                     column.components,
                     this.count,
                 );
-                match column.values {
-                    Values::Standard(element, Standard::Position) => {
-                        let survey = this.attributes.elements[element].survey;
-                        binary.bound(accessor, survey.min.as_ref(), survey.max.as_ref());
-                    }
-                    Values::Origin => binary.bound(accessor, &[0.0; 3], &[0.0; 3]),
-                    _ => {}
+                if matches!(column.values, Values::Standard(_, Standard::Position) | Values::Origin)
+                {
+                    let [min, max] = this.attributes.bounds();
+                    binary.bound(accessor, min.as_ref(), max.as_ref());
                 }
                 names.insert(column.name.clone(), accessor.into());
             }
@@ -172,11 +170,10 @@ impl<'a> VertexData<'a> {
         match column.values {
             Values::Standard(element, standard) => {
                 let values = source(element).read(vertices.clone(), tile);
-                self.attributes.standardise(source(element), standard, vertices, values);
+                self.attributes.make_standard(source(element), standard, vertices, values);
             }
             Values::Exact(element) => {
-                let (source, handedness) = (source(element), self.attributes.handedness);
-                map(source.read(vertices, tile), |value| source.exact(finite(value), handedness));
+                self.attributes.make_exact(source(element), source(element).read(vertices, tile));
             }
             Values::NonFinite(element) => {
                 map(source(element).read(vertices, tile), |value| value.map(non_finite_code));

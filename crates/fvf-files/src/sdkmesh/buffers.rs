@@ -52,8 +52,7 @@ pub struct IndexBuffer {
 impl ExtraElement {
     /// Whether x, y and z hold `(v + 1) / 2`, as directions do in the two unsigned formats.
     pub fn is_biased(&self) -> bool {
-        matches!(self.semantic.usage, Usage::Normal | Usage::Tangent | Usage::Binormal)
-            && self.format != Format::R8G8B8A8_SNORM
+        self.semantic.usage.is_direction() && self.format != Format::R8G8B8A8_SNORM
     }
 }
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use fvf::ElementType::*;
 use fvf::Usage::*;
 use fvf::draw::Primitive;
-use fvf::{Layout, Vertices};
+use fvf::{Element, Layout, Method, Vertices};
 use fvf_files::scene::{Handedness, Mesh, Scene};
 use glam::Vec3;
 
@@ -74,6 +74,25 @@ fn the_last_of_a_repeated_semantic_is_the_one_shown() {
 }
 
 #[test]
+fn an_element_that_stores_nothing_is_only_recorded() {
+    let derived =
+        |usage, ty, offset| Element { method: Method::CrossUv, ..Element::new(usage, ty, offset) };
+    let elements = [
+        derived(Normal, Float3, 0),
+        Element::new(Position, Float3, 0),
+        derived(Tangent, Float1, 12),
+    ];
+    let vertices = Vertices::new(Layout::new(elements).unwrap(), &[1.0_f32; 4]).unwrap();
+    let glb = glb(Mesh::new(vertices, Primitive::PointList));
+    assert_eq!(glb.names(), ["POSITION", "_TANGENT_0"]);
+    let records = &glb.json["meshes"][0]["extras"]["fvf"]["elements"];
+    assert_eq!(
+        [&records[0]["method"], &records[1]["standard"], &records[2]["exact"]],
+        ["CROSSUV", "POSITION", "_TANGENT_0"]
+    );
+}
+
+#[test]
 fn screen_positions_are_shown_upright() {
     let glb = glb(mesh(&[(PositionT, 0, Float4, &[[320.0, 240.0, 0.5, 0.25]; 3])]));
     assert_eq!(glb.attribute("POSITION")[..3], [320.0, -240.0, -0.5]);
@@ -118,7 +137,6 @@ fn a_tangents_w_rebuilds_the_mirrored_binormal() {
             let (normal, tangent) = (glb.attribute("NORMAL"), glb.attribute("TANGENT"));
             let binormal = Vec3::from_slice(&normal).cross(Vec3::from_slice(&tangent)) * tangent[3];
             assert_eq!(binormal, side * Vec3::Y);
-            assert!(!glb.names().contains(&"_TANGENT_0"));
         }
     }
 }
@@ -146,11 +164,7 @@ fn every_value_of_a_random_layout_can_be_restored() {
             let is_left = scene.handedness == Handedness::Left;
             let is_spatial =
                 matches!(element.semantic.usage, Position | Normal | Tangent | Binormal);
-            let is_negated = |component| match component {
-                2 => is_left && is_spatial && record["biased"].is_null(),
-                3 => is_left && record["standard"] == "TANGENT" && record["exact"].is_null(),
-                _ => false,
-            };
+            let is_mirrored = is_left && is_spatial && record["biased"].is_null();
             let stored = element.ty.components();
             for (vertex, expected) in attribute.to_vec::<4>().into_iter().enumerate() {
                 let mut value = [0.0, 0.0, 0.0, 1.0];
@@ -162,7 +176,7 @@ fn every_value_of_a_random_layout_can_be_restored() {
                         codes.as_ref().map_or(0.0, |codes| codes[vertex * stored + component]);
                     if code == 0.0 {
                         assert_eq!(
-                            if is_negated(component) { -found } else { found },
+                            if is_mirrored && component == 2 { -found } else { found },
                             expected,
                             "{record}"
                         );

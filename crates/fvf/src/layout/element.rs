@@ -40,6 +40,13 @@ d3d_enum! {
     }
 }
 
+impl Usage {
+    /// Whether the data is a normal, a tangent or a binormal.
+    pub const fn is_direction(self) -> bool {
+        matches!(self, Self::Normal | Self::Tangent | Self::Binormal)
+    }
+}
+
 d3d_enum! {
     /// What the tessellator does with an element: `D3DDECLMETHOD`.
     #[derive(Default)]
