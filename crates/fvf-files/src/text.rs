@@ -1,7 +1,7 @@
 //! Text files that people write by hand.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use crate::Error;
 
@@ -9,6 +9,9 @@ use crate::Error;
 ///
 /// Bytes of other encodings, as in the comments of an old header, become U+FFFD.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    let bytes = fs::read(path).map_err(|source| Error::Read { path: path.into(), source })?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    read(path).map_err(Error::reading(path))
+}
+
+pub(crate) fn read(path: &Path) -> io::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
 }

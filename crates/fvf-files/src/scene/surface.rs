@@ -30,6 +30,14 @@ impl Mesh<'_> {
         positions.into_iter().map(|position| upright(position.into(), semantic.usage)).collect()
     }
 
+    /// The least and the greatest corner of the box round the finite [`positions`](Self::positions),
+    /// if there are any.
+    pub fn bounds(&self) -> Option<[Vec3; 2]> {
+        self.position_semantic()?;
+        let finite = self.positions().into_iter().filter(|position| position.is_finite());
+        finite.map(|position| [position; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
     /// Each vertex's normal, if there is a NORMAL0, at whatever length it has.
     ///
     /// An unsigned type cannot point every way, so games store `(n + 1) / 2` in it. That is undone.

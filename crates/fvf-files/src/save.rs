@@ -1,0 +1,76 @@
+//! Writing a scene to a file in any format.
+
+use std::io::Write;
+use std::path::Path;
+
+use fvf::Layout;
+
+use crate::bin::Overflow;
+use crate::raw::Word;
+use crate::scene::{Scene, label};
+use crate::{Error, Output, OutputFormat, Watched, WriteError, bin, gltf, obj, ply, table};
+
+/// The choices that some formats offer. The default changes no value.
+#[derive(Clone, Default)]
+pub struct SaveOptions<'a> {
+    /// The layout of a `.bin` file, or `None` to keep each mesh's bytes.
+    pub to: Option<Layout>,
+    /// What becomes of a value that `to` cannot hold.
+    pub overflow: Overflow,
+    /// Called with the length of each piece of the file, as it is written.
+    pub progress: Option<&'a (dyn Fn(usize) + Sync)>,
+}
+
+/// Writes `scene` to `path`, and returns notes on what the format left out or changed.
+///
+/// After an error, any file that was at `path` is as it was.
+pub fn save(
+    scene: &Scene<'_>,
+    path: &Path,
+    format: OutputFormat,
+    options: &SaveOptions<'_>,
+) -> Result<Vec<String>, Error> {
+    let mut output = Output::create(path)?;
+    let mut out = Watched::new(&mut output, options.progress.unwrap_or(&|_| ()));
+    let mut notes = if format.has_primitives() { unused_vertices(scene) } else { Vec::new() };
+    let mut beside = Vec::new();
+    let written = match format {
+        OutputFormat::Glb => gltf::write_glb(scene, &mut out).map_err(WriteError::from),
+        OutputFormat::Gltf => gltf::write_gltf(scene, &mut out).map_err(WriteError::from),
+        OutputFormat::Obj => {
+            let library = obj::Library::new(scene, path, &mut notes);
+            for (path, bytes) in library.iter().flat_map(|library| &library.files) {
+                let mut output = Output::create(path)?;
+                output.write_all(bytes).map_err(Error::writing(path))?;
+                beside.push(output);
+            }
+            obj::write(scene, library.as_ref(), &mut out)
+        }
+        OutputFormat::Ply => ply::write(scene, &mut out),
+        OutputFormat::Bin => bin::write(scene, options.to.as_ref(), options.overflow, &mut out),
+        OutputFormat::Csv => {
+            table::write_csv(scene, &mut out).map(|()| Vec::new()).map_err(WriteError::from)
+        }
+    };
+    notes.extend(written.map_err(Error::writing(path))?);
+    beside.into_iter().chain([output]).try_for_each(Output::commit)?;
+    Ok(notes)
+}
+
+/// Vertices that end in part of a primitive most often mean that the indices were forgotten.
+fn unused_vertices(scene: &Scene<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (index, mesh) in scene.meshes.iter().enumerate() {
+        for part in mesh.parts.iter().filter(|part| part.indices.is_none()) {
+            let count = mesh.vertices.len();
+            if part.primitive.vertex_count(mesh.primitive_count(part)) < count {
+                notes.push(format!(
+                    "{} has no indices, and its {count} vertices make no whole number of {}",
+                    label("mesh", index, &mesh.name),
+                    part.primitive.list().word()
+                ));
+            }
+        }
+    }
+    notes
+}
