@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use miette::{LabeledSpan, MietteDiagnostic, NamedSource};
 
-use crate::console;
+use crate::{console, hints};
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -23,6 +23,8 @@ pub(crate) struct Source {
 pub(crate) enum Failure {
     /// The input is wrong.
     Wrong(Box<Problem>),
+    /// The arguments do not go together, in a way that clap cannot tell by itself.
+    Usage(String),
     /// The input is wrong, and the command has already said how.
     Reported,
     /// Whoever read standard output has stopped, as `head` does. That is no error.
@@ -63,6 +65,12 @@ impl Failure {
                 console::tell(problem.render().trim_end());
                 ExitCode::FAILURE
             }
+            Self::Usage(message) => {
+                console::tell(format_args!(
+                    "error: {message}\n\nFor more information, try '--help'."
+                ));
+                ExitCode::from(2)
+            }
             Self::Reported => ExitCode::FAILURE,
             Self::ClosedPipe => ExitCode::SUCCESS,
         }
@@ -86,10 +94,14 @@ impl Problem {
 impl<E: Error + 'static> From<E> for Failure {
     fn from(error: E) -> Self {
         let causes = || successors(Some(&error as &dyn Error), |&error| error.source());
-        let mut io_errors = causes().filter_map(<dyn Error>::downcast_ref::<io::Error>);
-        if io_errors.any(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        let io_error = (&error as &dyn Error).downcast_ref::<io::Error>();
+        if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return Self::ClosedPipe;
         }
-        Self::new(causes().map(ToString::to_string).collect::<Vec<_>>().join(": "))
+        let failure = Self::new(causes().map(ToString::to_string).collect::<Vec<_>>().join(": "));
+        match causes().find_map(<dyn Error>::downcast_ref) {
+            Some(error) => hints::add(failure, error),
+            None => failure,
+        }
     }
 }

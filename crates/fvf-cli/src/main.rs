@@ -1,12 +1,15 @@
 //! The `fvf` command.
 
-#![allow(dead_code)]
-
+mod batch;
 mod commands;
 mod console;
 mod failure;
+mod hints;
+mod input_args;
 mod layout_arg;
 mod machine;
+mod output_args;
+mod progress;
 
 use std::process::ExitCode;
 
