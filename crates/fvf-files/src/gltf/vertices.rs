@@ -122,6 +122,12 @@ impl<'a> VertexData<'a> {
             add(format!("JOINTS_{set}"), Values::Joints(set), 4);
             add(format!("WEIGHTS_{set}"), Values::Weights(set), 4);
         }
+        // Blender up to 5.0 pairs custom attributes with their buffers in the order of a hash set,
+        // so its import fails at random unless they all have one width.
+        let is_custom = |column: &Column| column.name.starts_with('_');
+        let width =
+            columns.iter().filter(|c| is_custom(c)).map(|c| c.components).max().unwrap_or(0);
+        columns.iter_mut().filter(|c| is_custom(c)).for_each(|column| column.components = width);
         columns
     }
 

@@ -48,7 +48,7 @@ fn what_a_standard_attribute_would_lose_travels_beside_it() {
         ("_COLOR_0", &[2.0, -1.0, 0.5]),
         ("TEXCOORD_0", &[1.0, 2.0]),
         ("_TEXCOORD_2", &[1.0, 2.0, 3.0]),
-        ("_BLENDWEIGHT_6", &[7.0]),
+        ("_BLENDWEIGHT_6", &[7.0, 0.0, 0.0]),
     ] {
         assert_eq!(glb.attribute(name), value.repeat(3), "{name}");
     }
@@ -152,6 +152,9 @@ fn every_value_of_a_random_layout_can_be_restored() {
         scene.handedness = if rng.bool() { Handedness::Left } else { Handedness::Right };
         let glb = Glb::of(&scene);
         let records = glb.json["meshes"][0]["extras"]["fvf"]["elements"].as_array().unwrap();
+        let custom = glb.names().into_iter().filter(|name| name.starts_with('_'));
+        let lengths = Vec::from_iter(custom.map(|name| glb.attribute(name).len()));
+        assert!(lengths.iter().all(|&length| length == lengths[0]), "Blender needs one width");
         assert_eq!(records.len(), scene.meshes[0].vertices.layout().elements().len());
 
         for (record, (element, attribute)) in
@@ -172,8 +175,9 @@ fn every_value_of_a_random_layout_can_be_restored() {
                 value[..width].copy_from_slice(&values[vertex * width..][..width]);
                 for component in 0..stored {
                     let (found, expected) = (value[component], expected[component]);
-                    let code =
-                        codes.as_ref().map_or(0.0, |codes| codes[vertex * stored + component]);
+                    let code = codes
+                        .as_ref()
+                        .map_or(0.0, |codes| codes[vertex * codes.len() / count + component]);
                     if code == 0.0 {
                         assert_eq!(
                             if is_mirrored && component == 2 { -found } else { found },
