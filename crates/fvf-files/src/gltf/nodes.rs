@@ -69,6 +69,13 @@ impl Nodes {
         index
     }
 
+    /// Adds a child that only scales.
+    pub(super) fn add_scaled(&mut self, parent: usize, scale: Vec3) -> usize {
+        let node = self.add(&format!("{} scale", self.list[parent].name), Some(parent));
+        self.list[node].transform.scale = scale;
+        node
+    }
+
     pub(super) fn parent(&self, node: usize) -> Option<usize> {
         self.list[node].parent
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::binary::Binary;
@@ -16,7 +16,7 @@ type Joints = Vec<(usize, Mat4)>;
 #[derive(Default)]
 pub(super) struct Skins {
     list: Vec<Joints>,
-    /// Whether the frames of some skin are saved in another pose than its bind pose.
+    /// Whether the nodes of some skin, less their scales, may differ from its bind pose.
     is_posed: bool,
 }
 
@@ -39,6 +39,7 @@ impl Skins {
             let node = if used.insert(node) { node } else { nodes.add(name, Some(node)) };
             skin.push((node, scene.handedness.matrix(inverse_bind)));
         }
+        self.is_posed |= even_out_scales(&mut skin, nodes);
         skin.extend(spare.map(|node| (nodes.add("unweighted", node), Mat4::IDENTITY)));
         nodes.give_common_root(skin.iter().map(|&(node, _)| node));
         self.list.push(skin);
@@ -114,6 +115,31 @@ impl Skins {
         is_needed |= trees.iter().map(Vec::len).sum::<usize>() > joints.len();
         if is_needed { trees } else { Vec::new() }
     }
+}
+
+/// Blender's bones have no scale at rest, so it bends a mesh that was bound to bones of different
+/// scales. A joint that differs from the median one hands the difference to a child node, which
+/// takes its place. Their product, and so the mesh, stays the same. Returns whether any did.
+fn even_out_scales(skin: &mut Joints, nodes: &mut Nodes) -> bool {
+    let mut matrices = Vec::from_iter(skin.iter().map(|&(_, matrix)| matrix));
+    // Turning a bone changes neither this sum of squares nor its sign.
+    let size = |matrix: &Mat4| {
+        let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+        axes.map(Vec4::length_squared).iter().sum::<f32>().copysign(matrix.determinant())
+    };
+    matrices.sort_by(|a, b| size(a).total_cmp(&size(b)));
+    let median = matrices[matrices.len() / 2];
+    let mut changed = false;
+    for (node, inverse_bind) in skin {
+        let Some(bind) = inverse_bind.try_inverse().map(|bind| median * bind) else { continue };
+        let scale = Transform::from_matrix(bind).scale;
+        if !scale.abs_diff_eq(Vec3::ONE, 1e-3) && scale.recip().is_finite() {
+            *node = nodes.add_scaled(*node, scale.recip());
+            *inverse_bind = Mat4::from_scale(scale) * *inverse_bind;
+            changed = true;
+        }
+    }
+    changed
 }
 
 /// The elements of `matrix` as glTF allows them in a skin.

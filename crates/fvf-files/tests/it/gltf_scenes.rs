@@ -215,7 +215,13 @@ fn blender_shows_skins_shears_and_odd_attributes_where_the_scene_has_them() {
     joints.iter_mut().for_each(|joint| joint.inverse_bind *= space);
     shared.meshes.push(second);
 
-    let mut scenes = vec![skinned(), shared, sheared, mesh(&elements).into()];
+    let mut scaled = skinned();
+    let joints = &mut scaled.meshes[0].skin.as_mut().unwrap().joints;
+    for (joint, scale) in [(0, vec3(2.0, 1.0, 0.5)), (3, vec3(1.0, 1.0, -1.0))] {
+        joints[joint].inverse_bind = Mat4::from_scale(scale) * joints[joint].inverse_bind;
+    }
+
+    let mut scenes = vec![skinned(), shared, scaled, sheared, mesh(&elements).into()];
     scenes.extend(Primitive::ALL.iter().map(|&p| Mesh::new(points(6).vertices, p).into()));
     blender::assert_same_positions(&Vec::from_iter(&scenes), &[0.0, 0.5, 1.0], 1e-5);
 }
