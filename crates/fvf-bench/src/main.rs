@@ -2,6 +2,7 @@
 
 mod codec;
 mod data;
+mod fixed_function;
 mod harness;
 mod llvmpipe;
 
@@ -41,5 +42,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bench = Bench { cpu: cpu.with_threads(1), llvmpipe, filters, counts: vertices, seconds };
     Bench::print_heading();
     codec::rows(&bench);
+    fixed_function::rows(&bench);
     Ok(())
 }

@@ -159,6 +159,17 @@ impl Cpu {
         self.max_threads.min(1)
     }
 
+    /// The level for a run of `count` vertices. A few are quicker in vectors that they fill.
+    #[inline]
+    pub(crate) fn level_for(self, count: usize) -> Level {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(narrow) = self.level.as_sse4_2().filter(|_| count <= 4) {
+            return narrow.level();
+        }
+        let _ = count;
+        self.level
+    }
+
     /// Into how many parts to split `work`, given the least that is worth waking a thread for.
     #[inline]
     pub(crate) fn parts(self, work: usize, least: usize) -> usize {

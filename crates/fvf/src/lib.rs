@@ -9,8 +9,14 @@ pub mod codec;
 mod cpu;
 mod d3d_enum;
 pub mod draw;
+mod fixed_function;
 pub mod layout;
+pub mod process;
+#[expect(dead_code, unused_imports, reason = "branches and sampling serve the shader front end")]
+mod program;
 mod spelling;
+mod stage;
+pub mod state;
 pub mod texture;
 mod tile;
 

@@ -12,7 +12,7 @@ use crate::tile::Col;
 pub(crate) const FILL: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// Where an attribute is stored, and how.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Slot {
     pub(crate) place: Place,
     pub(crate) format: Format,
@@ -38,7 +38,6 @@ pub(crate) enum Value {
     /// The same bits for all.
     Constant(u32),
     /// What a column holds.
-    #[allow(dead_code)]
     Column(Col),
     /// A word of the input, as it is stored.
     Stored(Place),
@@ -54,7 +53,6 @@ pub(crate) enum Source {
     /// An input attribute: its bytes if the formats are equal, and else its values.
     Input(Slot),
     /// Four floats, of which it keeps those that it stores.
-    #[allow(dead_code)]
     Floats([Value; 4]),
 }
 
@@ -94,6 +92,11 @@ impl Planner {
             gathered: Vec::new(),
             unpacked: Vec::new(),
         }
+    }
+
+    /// How many steps there are so far, not counting the gathers, which will come first.
+    pub(crate) fn len(&self) -> usize {
+        self.steps.len()
     }
 
     /// A column that nothing uses yet.
@@ -183,7 +186,11 @@ impl Planner {
         if format.number() == Number::Float {
             return OutputWord::Plain(simplify(floats[n]));
         }
-        let (word, mut fields) = (Word::of(format, self.rounding), floats);
+        // The pipeline packs a colour as ⌊255x + ½⌋, which is D3DX's rule too.
+        let color = matches!(source, Source::Floats(_))
+            && format.field(0).is_some_and(|x| x.scale() == 255);
+        let (word, mut fields) =
+            (Word::of(format, if color { Rounding::D3dx } else { self.rounding }), floats);
         for (field, value) in
             format.fields().zip(floats).filter(|(field, _)| usize::from(field.word) == n)
         {

@@ -4,13 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x4;
 use fearless_simd_macros::simd;
 
-use crate::tile::{Col, Tile, block, from_blocks, transpose, unrolled};
+use crate::tile::{Col, GROUP, Tile, block, from_blocks, transpose, unrolled};
 
 /// The most words that one pass moves.
 pub(super) const WIDEST: usize = 8;
-
-/// The most vertices in a group, on any instruction set.
-const GROUP: usize = 16;
 
 /// Reads `WORDS` words at the start of each record into columns.
 #[simd]

@@ -121,7 +121,7 @@ impl Repack {
                 tile::with_tile(self.columns, |tile| {
                     for first in (0..count).step_by(TILE) {
                         tile.len = buffers.seek(first, count, self.steps.len());
-                        dispatch!(cpu.level, simd => step::run(simd, &self.steps, tile, buffers));
+                        dispatch!(cpu.level_for(count), simd => step::run(simd, &self.steps, tile, buffers));
                     }
                 });
             },

@@ -9,13 +9,21 @@ use super::word::{Word, pack, unpack};
 use crate::tile::{Col, Tile, UsesColumns};
 
 /// A byte offset within the records of a stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Place {
     pub(crate) stream: u32,
     pub(crate) offset: u32,
 }
 
 impl Place {
+    /// Stream numbers from this one on stand for the output streams, read before they are written.
+    pub(crate) const FIRST_OUTPUT: usize = crate::Layout::MAX_ELEMENTS;
+
+    /// The same place in the output, as one to gather from.
+    pub(crate) fn in_output(self) -> Self {
+        Self { stream: self.stream + Self::FIRST_OUTPUT as u32, ..self }
+    }
+
     /// The place `words` words further on.
     pub(crate) fn after(self, words: usize) -> Self {
         Self { offset: self.offset + 4 * words as u32, ..self }
@@ -80,7 +88,7 @@ pub(crate) fn run<S: Simd>(
         buffers.prefetch.advance(simd);
         match *step {
             Step::Gather { from, words, ref into } => {
-                let (data, stride) = buffers.input(from);
+                let (data, stride) = buffers.input_or_output(from);
                 by_width!(words, gather(simd, tile.borrow(), data, stride, into));
             }
             Step::Unpack { word, from, into } => unpack(simd, tile.borrow(), word, from, into),

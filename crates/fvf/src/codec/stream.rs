@@ -87,6 +87,12 @@ impl<'a> StreamMut<'a> {
     pub fn new<T: bytemuck::Pod>(data: &'a mut [T], stride: usize) -> Self {
         Self { data: bytemuck::cast_slice_mut(data), stride }
     }
+
+    /// The stream from `record` on, which is empty if that lies past the end.
+    pub fn skip(&mut self, record: usize) -> StreamMut<'_> {
+        let data = self.data.get_mut(record.saturating_mul(self.stride)..).unwrap_or_default();
+        StreamMut { data, stride: self.stride }
+    }
 }
 
 /// Why buffers do not fit what was asked of them.
@@ -173,6 +179,17 @@ impl Sizes {
         outputs: &[StreamMut<'_>],
         count: usize,
     ) -> Result<(), BufferError> {
+        self.check_each(inputs, outputs, [count; 2])
+    }
+
+    /// The same, with one count for the inputs and another for the outputs.
+    #[inline]
+    pub(crate) fn check_each(
+        &self,
+        inputs: &[Stream<'_>],
+        outputs: &[StreamMut<'_>],
+        [count, output_count]: [usize; 2],
+    ) -> Result<(), BufferError> {
         for (stream, size) in used(&self.inputs) {
             inputs
                 .get(stream)
@@ -185,7 +202,7 @@ impl Sizes {
             if *stride < vertex_size {
                 return Err(BufferError::StrideTooSmall { stream, stride: *stride, vertex_size });
             }
-            Stream { data, stride: *stride }.check(stream, vertex_size, count)?;
+            Stream { data, stride: *stride }.check(stream, vertex_size, output_count)?;
         }
         Ok(())
     }
@@ -246,6 +263,16 @@ impl<'a, 'b> Buffers<'a, 'b> {
     pub(crate) fn input(&self, place: Place) -> (&'a [u8], u32) {
         let Stream { data, stride } = self.inputs[place.stream as usize];
         (&data[self.first * stride + place.offset as usize..], stride as u32)
+    }
+
+    /// The same, where `place` may also be [`in_output`](Place::in_output).
+    #[inline(always)]
+    pub(crate) fn input_or_output(&mut self, place: Place) -> (&[u8], u32) {
+        let Some(stream) = place.stream.checked_sub(Place::FIRST_OUTPUT as u32) else {
+            return self.input(place);
+        };
+        let (data, stride) = self.output(Place { stream, ..place });
+        (data, stride)
     }
 
     /// The tile's output from `place` in its first record on, and the stride.

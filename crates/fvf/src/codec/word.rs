@@ -49,11 +49,12 @@ impl Word {
 /// scales become immediates. Any other word runs the same code on run-time values.
 macro_rules! specialised {
     ($word:ident => $kernel:expr) => {
-        specialised!($word => $kernel; UByte4N UByte4 Short2N Short2 UShort2N Dec3N UDec3 Float16x2)
+        specialised!($word => $kernel; UByte4N Nearest, UByte4N D3dx, UByte4 Nearest, Short2N Nearest,
+            Short2 Nearest, UShort2N Nearest, Dec3N Nearest, UDec3 Nearest, Float16x2 Nearest)
     };
-    ($word:ident => $kernel:expr; $($ty:ident)+) => {
-        $(if $word == const { Word::of(ElementType::$ty.format(), Rounding::Nearest) } {
-            let $word = const { Word::of(ElementType::$ty.format(), Rounding::Nearest) };
+    ($word:ident => $kernel:expr; $($ty:ident $rounding:ident),+) => {
+        $(if $word == const { Word::of(ElementType::$ty.format(), Rounding::$rounding) } {
+            let $word = const { Word::of(ElementType::$ty.format(), Rounding::$rounding) };
             $kernel
         } else)+ {
             $kernel

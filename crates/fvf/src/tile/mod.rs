@@ -22,11 +22,14 @@ pub(crate) use prefetch::Prefetch;
 /// The vertices in a full tile.
 pub(crate) const TILE: usize = 128;
 
+/// The most vertices in a group, on any instruction set.
+pub(crate) const GROUP: usize = 16;
+
 /// The number of a column.
 pub(crate) type Col = u32;
 
 /// One value for each vertex of a tile: a float's bits, or a word as it is stored.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Column(pub(crate) [u32; TILE]);
 
@@ -92,13 +95,13 @@ impl Tile<'_> {
     }
 }
 
-/// Calls `body` with each number below `count`, which is at most 4, as a constant.
+/// Calls `body` with each number below `count`, which is at most 8, as a constant.
 #[inline(always)]
 pub(crate) fn unrolled(count: usize, mut body: impl FnMut(usize)) {
     macro_rules! each {
         ($($n:literal)+) => { $(if $n < count { body($n) })+ };
     }
-    each!(0 1 2 3);
+    each!(0 1 2 3 4 5 6 7);
 }
 
 thread_local! {

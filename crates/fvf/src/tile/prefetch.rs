@@ -14,6 +14,8 @@ const STREAMS: usize = 16;
 pub(crate) struct Prefetch {
     runs: [Run; STREAMS],
     len: usize,
+    /// The shares still to be requested.
+    left: usize,
 }
 
 /// Addresses only: they are never read through, so they may point anywhere.
@@ -27,13 +29,13 @@ impl Prefetch {
     /// Nothing to request.
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self { runs: [Run::default(); STREAMS], len: 0 }
+        Self { runs: [Run::default(); STREAMS], len: 0, left: 0 }
     }
 
     /// Forgets what is left.
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
-        self.len = 0;
+        (self.len, self.left) = (0, 0);
     }
 
     /// Adds the `len` bytes that start `offset` bytes into `data`, in `shares` equal shares.
@@ -44,13 +46,15 @@ impl Prefetch {
                 next: data.as_ptr().addr().wrapping_add(offset),
                 share: len.div_ceil(shares),
             };
-            self.len += 1;
+            (self.len, self.left) = (self.len + 1, shares);
         }
     }
 
     /// Requests the next share.
     #[inline(always)]
     pub(crate) fn advance<S: Simd>(&mut self, simd: S) {
+        let Some(left) = self.left.checked_sub(1) else { return };
+        self.left = left;
         for run in self.runs.iter_mut().take(self.len) {
             let end = run.next.wrapping_add(run.share);
             for line in run.next / LINE..end / LINE {

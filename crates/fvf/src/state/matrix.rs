@@ -1,0 +1,43 @@
+//! Direct3D's matrices, and what is derived from them before a run.
+
+use glam::{DMat3, DMat4, Mat4};
+
+/// A `D3DMATRIX`, row by row. Vectors are rows that multiply from the left, so the last row holds
+/// the translation. `glam`'s `to_cols_array_2d` gives the same numbers.
+pub type Matrix = [[f32; 4]; 4];
+
+/// The matrix that changes nothing.
+pub const IDENTITY: Matrix = Mat4::IDENTITY.to_cols_array_2d();
+
+/// `vector` times `matrix`, summed in the order of `dp4`.
+#[inline]
+pub(crate) fn apply([x, y, z, w]: [f32; 4], [a, b, c, d]: &Matrix) -> [f32; 4] {
+    std::array::from_fn(|n| x * a[n] + y * b[n] + z * c[n] + w * d[n])
+}
+
+/// First `a`, then `b`.
+#[inline]
+pub(crate) fn multiply(a: &Matrix, b: &Matrix) -> Matrix {
+    std::array::from_fn(|row| apply(a[row], b))
+}
+
+#[inline]
+pub(crate) fn columns(matrix: &Matrix) -> Matrix {
+    Mat4::from_cols_array_2d(matrix).transpose().to_cols_array_2d()
+}
+
+/// The columns of the matrix for normals: the upper left of the transposed inverse of all of
+/// `matrix`. One that has no inverse is only transposed.
+pub(crate) fn normal_columns(matrix: &Matrix) -> [[f32; 3]; 3] {
+    let whole = DMat4::from_cols_array_2d(&matrix.map(|row| row.map(f64::from)));
+    let corner = DMat3::from_mat4(whole);
+    // For an affine matrix, the corner of the inverse is the far cheaper inverse of the corner.
+    let affine = matrix.map(|row| row[3]) == [0.0, 0.0, 0.0, 1.0];
+    let inverse =
+        if affine { corner.try_inverse() } else { whole.try_inverse().map(DMat3::from_mat4) };
+    inverse
+        .map(|inverse| inverse.as_mat3())
+        .filter(|inverse| inverse.is_finite())
+        .unwrap_or(corner.as_mat3())
+        .to_cols_array_2d()
+}
