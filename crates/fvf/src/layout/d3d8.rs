@@ -23,21 +23,26 @@ pub(super) const REGISTERS: [(&str, Semantic); 17] = [
     ("NORMAL2", Semantic::new(Usage::Normal, 1)),
 ];
 
+/// The register that holds `semantic`. The order of the registers is also that of an FVF vertex.
+pub(super) fn register_of(semantic: Semantic) -> Option<usize> {
+    REGISTERS.iter().position(|&(_, held)| held == semantic)
+}
+
 /// The types that Direct3D 8 has. Direct3D 9 kept their numbers.
 pub(super) const TYPES: &[ElementType] = ElementType::ALL.split_at(8).0;
 
 /// What the top three bits of a token say that it is.
 pub(super) mod kind {
-    pub(in crate::layout) const SHIFT: u32 = 29;
-    pub(in crate::layout) const NOP: u32 = 0;
-    pub(in crate::layout) const STREAM: u32 = 1;
-    pub(in crate::layout) const DATA: u32 = 2;
-    pub(in crate::layout) const TESSELLATOR: u32 = 3;
-    pub(in crate::layout) const CONSTANTS: u32 = 4;
-    pub(in crate::layout) const EXTENSION: u32 = 5;
-    pub(in crate::layout) const END: u32 = 7;
+    pub(crate) const SHIFT: u32 = 29;
+    pub(crate) const NOP: u32 = 0;
+    pub(crate) const STREAM: u32 = 1;
+    pub(crate) const DATA: u32 = 2;
+    pub(crate) const TESSELLATOR: u32 = 3;
+    pub(crate) const CONSTANTS: u32 = 4;
+    pub(crate) const EXTENSION: u32 = 5;
+    pub(crate) const END: u32 = 7;
     /// The bit that turns STREAM into STREAM_TESS, REG into SKIP and TESSNORMAL into TESSUV.
-    pub(in crate::layout) const VARIANT: u32 = 1 << 28;
+    pub(crate) const VARIANT: u32 = 1 << 28;
 }
 
 /// A Direct3D 8 declaration: a layout, and the shader constants that were declared with it.
@@ -59,8 +64,8 @@ pub struct D3d8Declaration {
     constants: Vec<D3d8Constant>,
     /// For each element, the place of the token that declared it.
     pub(super) places: Vec<usize>,
-    /// The place of the first SKIP token.
-    skip: Option<usize>,
+    /// Whether there is a SKIP token, which fixed function does not take.
+    pub(super) skips: bool,
     token_count: usize,
 }
 
@@ -119,12 +124,6 @@ pub enum D3d8Problem {
     /// The elements make no layout.
     #[error(transparent)]
     Layout(LayoutError),
-    /// Fixed function was given a normal that is not FLOAT3.
-    #[error("without a shader the normal must be FLOAT3, not {0}")]
-    FixedFunctionNormal(ElementType),
-    /// Fixed function was given a SKIP token.
-    #[error("D3DVSD_SKIP needs a shader")]
-    FixedFunctionSkip,
 }
 
 impl D3d8Declaration {
@@ -162,17 +161,6 @@ impl D3d8Declaration {
     pub fn token_count(&self) -> usize {
         self.token_count
     }
-
-    /// Why `CreateVertexShader` would refuse this declaration if it were given no shader.
-    pub fn fixed_function_errors(&self) -> impl Iterator<Item = D3d8Error> {
-        let normals = self.layout.elements().iter().zip(&self.places).filter(|(element, _)| {
-            element.semantic == Usage::Normal.into() && element.ty != ElementType::Float3
-        });
-        normals
-            .map(|(element, &token)| (token, D3d8Problem::FixedFunctionNormal(element.ty)))
-            .chain(self.skip.map(|token| (token, D3d8Problem::FixedFunctionSkip)))
-            .map(|(token, problem)| D3d8Error { token, problem })
-    }
 }
 
 /// The state of a walk through the tokens.
@@ -185,7 +173,7 @@ struct Reader {
     registers: Vec<u8>,
     places: Vec<usize>,
     constants: Vec<D3d8Constant>,
-    skip: Option<usize>,
+    skips: bool,
 }
 
 impl Reader {
@@ -208,7 +196,7 @@ impl Reader {
             }
             (kind::DATA, true) => {
                 self.advance(4 * field(16, 4) as u16)?;
-                self.skip.get_or_insert(self.place);
+                self.skips = true;
             }
             (kind::TESSELLATOR, false) => {
                 let input = field(20, 4);
@@ -266,7 +254,7 @@ impl Reader {
     fn finish(self) -> Result<D3d8Declaration, D3d8Error> {
         let layout = Layout::new(self.elements.iter().copied())
             .map_err(|error| self.error(D3d8Problem::Layout(error)))?;
-        let Self { registers, constants, places, skip, place, .. } = self;
-        Ok(D3d8Declaration { layout, registers, constants, places, skip, token_count: place + 1 })
+        let Self { registers, constants, places, skips, place, .. } = self;
+        Ok(D3d8Declaration { layout, registers, constants, places, skips, token_count: place + 1 })
     }
 }

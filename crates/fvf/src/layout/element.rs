@@ -69,6 +69,23 @@ d3d_enum! {
     }
 }
 
+impl Method {
+    /// Whether it is PARTIALU, PARTIALV or CROSSUV, which read another element's bytes.
+    pub const fn is_derivative(self) -> bool {
+        matches!(self, Self::PartialU | Self::PartialV | Self::CrossUv)
+    }
+
+    /// Whether it is LOOKUP or LOOKUPPRESAMPLED, which read the displacement map.
+    pub const fn is_lookup(self) -> bool {
+        matches!(self, Self::Lookup | Self::LookupPresampled)
+    }
+
+    /// Whether it is UV or LOOKUPPRESAMPLED, which read nothing from the vertex.
+    pub const fn is_generated(self) -> bool {
+        matches!(self, Self::Uv | Self::LookupPresampled)
+    }
+}
+
 /// A usage with its index: the name by which elements are paired and shader inputs bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Semantic {
@@ -123,6 +140,13 @@ impl Element {
     /// The bytes of a record that the element reads.
     pub const fn bytes(&self) -> Range<usize> {
         self.offset as usize..self.offset as usize + self.ty.size()
+    }
+
+    /// The bytes that this element and `other` both read, if there are any.
+    pub fn shared_bytes(&self, other: &Self) -> Option<Range<usize>> {
+        let (mine, theirs) = (self.bytes(), other.bytes());
+        let shared = mine.start.max(theirs.start)..mine.end.min(theirs.end);
+        (self.stream == other.stream && !shared.is_empty()).then_some(shared)
     }
 
     /// Whether the element's own value is in the buffer.

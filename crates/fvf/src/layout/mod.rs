@@ -7,6 +7,7 @@ mod element_type;
 mod fvf_code;
 mod fvf_layout;
 mod raw;
+pub mod rules;
 mod text;
 
 pub use d3d8::{D3d8Constant, D3d8Declaration, D3d8Error, D3d8Problem};

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 
 use super::cursor::Cursor;
-use super::lexer::Token;
+use super::lexer::{self, Token};
 use super::names::{self, METHODS, NUMBERS, TYPES, USAGES};
-use super::{Contents, Form, LayoutText, ParseError, expression};
+use super::{Contents, Form, LayoutText, ParseError, ParseProblem, expression};
 use crate::layout::raw::Unchecked;
 use crate::layout::{Element, ElementType, Layout, Method, Semantic, Usage};
+
+/// The FVF names of COLOR0 and COLOR1.
+const COLOURS: [&str; 2] = ["DIFFUSE", "SPECULAR"];
 
 /// Where entries go when they name no offset. The parser and the printer share it.
 #[derive(Default)]
@@ -75,12 +79,7 @@ fn entry(
     cursor: &mut Cursor<'_>,
     placer: &mut Placer,
 ) -> Result<Unchecked, ParseError> {
-    let colour = ["DIFFUSE", "SPECULAR"].iter().position(|colour| name.is(colour));
-    let (usage, usage_index) = match (colour, USAGES.find(name.text)) {
-        (Some(index), _) if digits.text.is_empty() => (Usage::Color.code().into(), index as u32),
-        (_, Some(usage)) => (usage, index(digits, cursor)?.unwrap_or(0)),
-        _ => return Err(names::unknown(name, USAGES.what, USAGES.prefix, USAGES.all())),
-    };
+    let (usage, usage_index) = semantic(name, digits, cursor)?;
     cursor.expect(":", "`:` and a type")?;
     let ty = ElementType::ALL[TYPES.value(cursor.word(TYPES.what)?)? as usize];
     let method = match cursor.eat(":") {
@@ -92,9 +91,45 @@ fn entry(
         false => placer.offset_for(method),
     };
     let offset = cursor.offset(name.start, offset)?;
-    let element = Element { method, ..Element::new(Usage::ALL[usage as usize], ty, offset) };
+    let element = Element { method, ..Element::new(usage, ty, offset) };
     placer.place(&element);
     Ok(Unchecked { stream: placer.stream, usage_index, ..element.into() })
+}
+
+/// The usage and the index, of any size, that `name` and its `digits` start.
+fn semantic(
+    name: Token<'_>,
+    digits: Token<'_>,
+    cursor: &mut Cursor<'_>,
+) -> Result<(Usage, u32), ParseError> {
+    let colour = COLOURS.iter().position(|colour| name.is(colour));
+    match (colour, USAGES.find(name.text)) {
+        (Some(index), _) if digits.text.is_empty() => Ok((Usage::Color, index as u32)),
+        (Some(_), _) => {
+            let (expected, found) = ("`:`, or `color` before an index", Some(digits.text.into()));
+            Err(ParseError::new(digits.span(), ParseProblem::Expected { expected, found }))
+        }
+        (_, Some(usage)) => Ok((Usage::ALL[usage as usize], index(digits, cursor)?.unwrap_or(0))),
+        _ => Err(names::unknown(name, USAGES.what, USAGES.prefix, USAGES.all().chain(COLOURS))),
+    }
+}
+
+/// Reads a usage with an optional index, as an element list has them: `normal`, `TEXCOORD1`.
+impl FromStr for Semantic {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let tokens = lexer::tokens(text)?;
+        let mut cursor = Cursor::new(&tokens, 0);
+        let (name, digits) = split_index(cursor.word(USAGES.what)?);
+        let (usage, index) = semantic(name, digits, &mut cursor)?;
+        let max = Layout::MAX_USAGE_INDEX.into();
+        let index = cursor.at_most(name.start, "a usage index", index, max)?;
+        match cursor.rest() {
+            [] => Ok(Self::new(usage, index as u8)),
+            _ => Err(cursor.expected("only a usage and its index")),
+        }
+    }
 }
 
 /// Parts `texcoord1` into `texcoord` and `1`.
