@@ -17,6 +17,7 @@ mod program;
 mod spelling;
 mod stage;
 pub mod state;
+pub mod tessellate;
 pub mod texture;
 mod tile;
 

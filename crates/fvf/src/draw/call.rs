@@ -147,11 +147,9 @@ impl<'a> Draw<'a> {
         } else {
             readers.iter().map(|reader| reader.size).sum::<usize>().max(1)
         };
-        let index_bytes = self.primitive_count as u128 * self.primitive.corners() as u128 * 4;
-        let bytes = (range.len() as u128 * vertex_bytes as u128 + index_bytes) * instances as u128;
-        if bytes > Self::MAX_ASSEMBLED_BYTES.into() {
-            return Err(DrawError::TooLarge { bytes });
-        }
+        let bytes =
+            (range.len() as u128 * vertex_bytes as u128 + self.index_bytes()) * instances as u128;
+        Self::check_size(bytes)?;
 
         let vertices = if borrowed {
             let streams: Vec<_> = readers.iter().map(|reader| reader.instance(0)).collect();
@@ -168,6 +166,27 @@ impl<'a> Draw<'a> {
             primitive: self.primitive.list(),
             indices: self.list(range.len(), instances)?,
         })
+    }
+
+    /// The list's indices, counted from the start of the streams, for one instance.
+    pub(crate) fn absolute_list(&self) -> Result<Vec<u32>, DrawError> {
+        let range = self.vertex_range()?;
+        Self::check_size(range.end as u128 + self.index_bytes())?;
+        let mut list = self.list(range.len(), 1)?;
+        list.iter_mut().for_each(|index| *index += range.start as u32);
+        Ok(list)
+    }
+
+    fn index_bytes(&self) -> u128 {
+        self.primitive_count as u128 * self.primitive.corners() as u128 * 4
+    }
+
+    fn check_size(bytes: u128) -> Result<(), DrawError> {
+        if bytes > Self::MAX_ASSEMBLED_BYTES.into() {
+            Err(DrawError::TooLarge { bytes })
+        } else {
+            Ok(())
+        }
     }
 
     /// The list's indices, where each instance has `vertices` vertices.

@@ -59,6 +59,28 @@ pub(super) fn sample<S: Simd>(
     mix::<S>(near, sample_level(simd, sampler, texture, &spot, lod.ceil()), fraction)
 }
 
+/// Every `step`th texel of the first surface in row order, from `first` past DMAPOFFSET on.
+#[simd]
+pub(super) fn numbered<S: Simd>(
+    simd: S,
+    sampler: &Sampler<'_>,
+    texture: &Texture<'_>,
+    first: usize,
+    step: usize,
+) -> Color<S> {
+    let [width, height, _] = texture.extent().size(0).map(u64::from);
+    let [zero, mut x, mut y, rows] = splat(simd, [0.0, 0.0, 0.0, height as f32]);
+    for lane in 0..S::f32s::LEN {
+        let number = u64::from(sampler.dmap_offset) + first as u64 + (lane * step) as u64;
+        let row = number / width;
+        x.as_mut_slice()[lane] = (number % width) as f32;
+        // A distant row moves to one that every address mode treats alike, and a float can hold.
+        y.as_mut_slice()[lane] = row.min(2 * height + row % (2 * height)) as f32;
+    }
+    let (y, outside) = sampler.address[1].texel(simd, y, rows);
+    fetch(simd, sampler, texture, zero, [x, y, zero], outside)
+}
+
 /// The face that a direction points at, and the coordinates within it. A tie goes to z, then y.
 #[inline(always)]
 fn cube_face<S: Simd>(simd: S, [x, y, z]: [S::f32s; 3]) -> (S::f32s, [S::f32s; 3]) {
@@ -111,7 +133,7 @@ fn sample_level<S: Simd>(
 }
 
 /// The texel at whole coordinates within a surface, or the border colour where `outside` is set.
-#[inline(always)]
+#[simd]
 fn fetch<S: Simd>(
     simd: S,
     sampler: &Sampler<'_>,

@@ -115,4 +115,13 @@ impl<'a> Sampler<'a> {
             None => filter::splat(simd, FILL),
         }
     }
+
+    /// What LOOKUPPRESAMPLED gives every `step`th vertex from number `first` on.
+    #[inline(always)]
+    pub(crate) fn presampled<S: Simd>(&self, simd: S, first: usize, step: usize) -> [S::f32s; 4] {
+        match self.texture {
+            Some(texture) => filter::numbered(simd, self, texture, first, step),
+            None => filter::splat(simd, FILL),
+        }
+    }
 }

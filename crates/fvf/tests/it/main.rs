@@ -6,4 +6,5 @@ mod draw;
 mod layout_binary;
 mod layout_fvf;
 mod model;
+mod tessellate;
 mod texture;
