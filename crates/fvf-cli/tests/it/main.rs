@@ -1,4 +1,12 @@
 //! Tests that run the real `fvf` binary.
 
+mod batch;
+mod convert;
+mod dump;
+mod info;
+mod outputs;
+mod raw_input;
+mod recipes;
+mod repack;
 mod support;
 mod usage;

@@ -1,5 +1,8 @@
 //! Running the command in a folder of its own.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use assert_cmd::Command;
 use tempfile::TempDir;
 
@@ -24,4 +27,73 @@ impl Folder {
         let output = self.command(args).assert().code(status).get_output().clone();
         (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
     }
+
+    /// [`run`](Self::run) for a line whose arguments have no spaces in them.
+    #[track_caller]
+    pub(crate) fn line(&self, line: &str, status: i32) -> (String, String) {
+        self.run(&Vec::from_iter(line.split_whitespace()), status)
+    }
+
+    /// Runs a line that must fail with `status`, print no result, and say all of `phrases`.
+    #[track_caller]
+    pub(crate) fn refuses(&self, line: &str, status: i32, phrases: &[&str]) {
+        let (out, err) = self.line(line, status);
+        assert_eq!(out, "");
+        for phrase in phrases {
+            assert!(err.contains(phrase), "no `{phrase}` in: {err}");
+        }
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes a file, and any folders on the way to it.
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// The names in a subfolder, sorted.
+    pub(crate) fn list(&self, name: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(name)).unwrap().map(|entry| entry.unwrap());
+        let mut names: Vec<_> = entries.map(|e| e.file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
+
+pub(crate) fn floats(values: &[f32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+pub(crate) fn shorts(values: &[u16]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+/// Four FLOAT3 positions at z = 1: (0, 0), (0, 1), (1, 0) and (1, 1). The first three are clockwise
+/// when seen from the origin.
+pub(crate) fn quad() -> Vec<u8> {
+    floats(&[0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 1.0, 0.0, 1.0, 1.0, 1.0, 1.0])
+}
+
+/// A path from the top of the repository.
+pub(crate) fn in_workspace(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// The bytes of a file of the corpus, which is not part of the repository.
+pub(crate) fn corpus(file: &str) -> Vec<u8> {
+    let folder = std::env::var_os("FVF_CORPUS").map(PathBuf::from);
+    let path = folder.unwrap_or_else(|| in_workspace("../shared/corpus")).join(file);
+    fs::read(path).expect("FVF_CORPUS must name the corpus's folder")
 }

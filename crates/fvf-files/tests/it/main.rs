@@ -1,7 +1,10 @@
 //! The tests of `fvf-files`, a module for each topic.
 
+mod flat_formats;
 mod gltf_attributes;
 mod gltf_scenes;
+mod recipes;
+mod samples;
 mod scene;
 mod sdkmesh;
 mod sdkmesh_corpus;

@@ -1,0 +1,60 @@
+//! No command spoils a file.
+
+use crate::support::{Folder, floats, quad, shorts};
+
+#[test]
+fn an_error_leaves_the_old_output_and_nothing_else() {
+    let folder = Folder::new();
+    folder.write("a.vb", floats(&[2.0; 9])).write("old.bin", "old").write("old.ply", "old");
+    folder.line("convert a.vb --layout xyz --count 4 -o old.ply", 1);
+    folder.line("convert a.vb --layout normal:float3 -o old.ply", 1);
+    folder.line("repack a.vb --layout xyz --to position:dec3n -o old.bin", 1);
+    assert_eq!([folder.text("old.bin"), folder.text("old.ply")], ["old"; 2]);
+    assert_eq!(folder.list(""), ["a.vb", "old.bin", "old.ply"]);
+}
+
+#[test]
+fn a_bare_vertex_buffer_can_be_repacked_in_place() {
+    let folder = Folder::new();
+    folder.write("a.bin", floats(&[1.0, 2.0, 3.0, 4.0]));
+    folder.line("repack a.bin --layout position:float2 --to position:short2 -o ./a.bin", 0);
+    assert_eq!(folder.read("a.bin"), shorts(&[1, 2, 3, 4]));
+}
+
+#[test]
+fn an_input_that_holds_more_is_not_replaced() {
+    let folder = Folder::new();
+    folder.write("a.bin", quad()).write("a.obj", quad()).write("i.bin", shorts(&[0, 1, 2]));
+    for line in [
+        "repack a.bin --offset 12 --to xyz -o ./a.bin",
+        "repack a.bin --count 3 --to xyz -o a.bin",
+        "convert a.bin --indices i.bin -o i.bin",
+        "convert a.obj -o a.obj",
+    ] {
+        folder.refuses(&format!("{line} --layout xyz"), 1, &["is also an input"]);
+    }
+    assert_eq!([folder.read("a.bin"), folder.read("a.obj")], [quad(), quad()]);
+    assert_eq!(folder.read("i.bin"), shorts(&[0, 1, 2]));
+}
+
+#[cfg(unix)]
+#[test]
+fn outputs_have_ordinary_permissions_and_follow_links() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::new();
+    let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+    let set_mode = |mode| fs::set_permissions(folder.path("b.bin"), Permissions::from_mode(mode));
+    folder.write("a.vb", quad()).line("convert a.vb --layout xyz -o b.bin", 0);
+    assert_eq!(mode("b.bin"), mode("a.vb"));
+
+    set_mode(0o640).unwrap();
+    symlink("b.bin", folder.path("link.bin")).unwrap();
+    folder.line("convert a.vb --layout xyz --count 1 -o link.bin", 0);
+    assert_eq!((mode("b.bin"), folder.read("b.bin").len()), (0o640, 12));
+    assert!(folder.path("link.bin").is_symlink());
+
+    set_mode(0o440).unwrap();
+    folder.refuses("convert a.vb --layout xyz -o b.bin", 1, &["read-only"]);
+}
