@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::support::{Folder, floats, quad};
+use crate::support::{Folder, floats, quad, shorts};
 
 #[test]
 fn the_table_has_aligned_columns_under_each_element() {
@@ -71,4 +71,29 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(header.starts_with("vertex,"));
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn every_value_of_the_integer_types_is_its_true_quotient() {
+    let folder = Folder::new();
+    let words = (0..=u16::MAX).flat_map(|n| [n, 0]);
+    folder.write("a.vb", shorts(&Vec::from_iter(words)));
+    type Value = fn(u16) -> f32;
+    let types: [(&str, usize, Value); 7] = [
+        ("ubyte4", 0, |n| f32::from(n as u8)),
+        ("d3dcolor", 1, |n| f32::from(n >> 8) / 255.0),
+        ("udec3", 0, |n| f32::from(n & 1023)),
+        ("dec3n", 0, |n| (f32::from((n << 6) as i16 >> 6) / 511.0).max(-1.0)),
+        ("short2", 0, |n| f32::from(n as i16)),
+        ("short2n", 0, |n| (f32::from(n as i16) / 32767.0).max(-1.0)),
+        ("ushort2n", 0, |n| f32::from(n) / 65535.0),
+    ];
+    for (ty, component, value) in types {
+        let (csv, _) = folder.line(&format!("dump a.vb --layout color:{ty} --csv"), 0);
+        let cells = csv.lines().skip(1).map(|row| row.split(',').nth(1 + component).unwrap());
+        assert!(
+            cells.map(|cell| cell.parse::<f32>().unwrap()).eq((0..=u16::MAX).map(value)),
+            "{ty}"
+        );
+    }
 }

@@ -2,16 +2,18 @@
 
 mod library;
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fvf::draw::Primitive;
+use glam::Vec3;
 
 pub use library::Library;
 
 use crate::WriteError;
 use crate::chunks::write_rows;
-use crate::digits::{push_float, push_integer};
+use crate::digits::{spell_floats, spell_integers};
 use crate::flat::{Flat, Surface};
 use crate::scene::{Part, Scene};
 
@@ -69,39 +71,24 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn vertices(&mut self, flat: &Flat<'_>, surface: &Surface<'_>) -> io::Result<()> {
-        let push = |text: &mut Vec<u8>, values: &[f32]| {
-            for &value in values {
-                text.push(b' ');
-                if value.is_finite() {
-                    push_float(text, value);
-                } else {
-                    self.has_non_finite.store(true, Ordering::Relaxed);
-                    text.push(b'0');
-                }
-            }
-        };
-        let line = |text: &mut Vec<u8>, keyword: &[u8], values: &[f32], more: &[f32]| {
-            text.extend_from_slice(keyword);
-            push(text, values);
-            push(text, more);
-            text.push(b'\n');
-        };
-
+        let has_non_finite = &self.has_non_finite;
         let positions = flat.positions(surface);
         write_rows(self.out, surface.len(), |rows, text| {
-            let colors = surface.colors(rows.clone());
-            for (n, position) in positions[rows].iter().enumerate() {
-                let color = colors.as_ref().map_or(&[][..], |colors| &colors[n][..3]);
-                line(text, b"v", position.as_ref(), color);
-            }
+            let Some(colors) = surface.colors(rows.clone()) else {
+                let positions = bytemuck::cast_slice(&positions[rows]);
+                return push_lines::<3>(text, b"v", positions, has_non_finite);
+            };
+            let join = |(p, [r, g, b, _]): (&Vec3, _)| [p.x, p.y, p.z, r, g, b];
+            let both: Vec<_> = positions[rows].iter().zip(colors).map(join).collect();
+            push_lines(text, b"v", &both, has_non_finite);
         })?;
         drop(positions);
         write_rows(self.out, surface.uv().map_or(0, |_| surface.len()), |rows, text| {
-            surface.uvs(rows).iter().flatten().for_each(|uv| line(text, b"vt", uv, &[]));
+            push_lines(text, b"vt", &surface.uvs(rows).unwrap_or_default(), has_non_finite);
         })?;
         let normals = flat.normals(surface).unwrap_or_default();
         write_rows(self.out, normals.len(), |rows, text| {
-            normals[rows].iter().for_each(|normal| line(text, b"vn", normal.as_ref(), &[]));
+            push_lines::<3>(text, b"vn", bytemuck::cast_slice(&normals[rows]), has_non_finite);
         })
     }
 
@@ -115,22 +102,66 @@ impl Writer<'_> {
             Primitive::LineList => (b'l', None, None),
             _ => (b'f', uvs, normals),
         };
-        let firsts = [Some(surface.first_vertex), uvs, normals];
-        let firsts = &firsts[..if normals.is_some() { 3 } else { 1 + usize::from(uvs.is_some()) }];
+        let each = primitives.primitive.corners();
 
         write_rows(self.out, primitives.len(), |rows, text| {
-            for corners in primitives.corners(rows).chunks(primitives.primitive.corners()) {
+            let corners = primitives.corners(rows);
+            let counted_from = |first: usize| {
+                let mut digits = Vec::with_capacity(corners.len());
+                spell_integers(corners.iter().map(|corner| first as u32 + 1 + corner), &mut digits);
+                digits
+            };
+            // The three kinds of line are in step unless an earlier object lacked one.
+            let positions = counted_from(surface.first_vertex);
+            let [uvs, normals] = [uvs, normals].map(|first| match first? {
+                first if first == surface.first_vertex => Some(Cow::from(&positions)),
+                first => Some(Cow::from(counted_from(first))),
+            });
+            for first in (0..corners.len()).step_by(each) {
                 text.push(keyword);
-                for &corner in corners {
-                    for (separator, first) in b" //".iter().zip(firsts) {
-                        text.push(*separator);
-                        if let Some(first) = first {
-                            push_integer(text, (first + 1) as u32 + corner);
-                        }
+                for corner in first..first + each {
+                    text.push(b' ');
+                    positions[corner].push_to(text);
+                    if uvs.is_some() || normals.is_some() {
+                        text.push(b'/');
+                    }
+                    if let Some(uvs) = &uvs {
+                        uvs[corner].push_to(text);
+                    }
+                    if let Some(normals) = &normals {
+                        text.push(b'/');
+                        normals[corner].push_to(text);
                     }
                 }
                 text.push(b'\n');
             }
         })
+    }
+}
+
+/// Appends a line of `N` numbers for each row.
+#[inline]
+fn push_lines<const N: usize>(
+    text: &mut Vec<u8>,
+    keyword: &[u8],
+    rows: &[[f32; N]],
+    has_non_finite: &AtomicBool,
+) {
+    let finite = |&value: &f32| {
+        if value.is_finite() {
+            return value;
+        }
+        has_non_finite.store(true, Ordering::Relaxed);
+        0.0
+    };
+    let mut digits = Vec::with_capacity(rows.len() * N);
+    spell_floats(rows.as_flattened().iter().map(finite), &mut digits);
+    for row in digits.as_chunks::<N>().0 {
+        text.extend_from_slice(keyword);
+        for number in row {
+            text.push(b' ');
+            number.push_to(text);
+        }
+        text.push(b'\n');
     }
 }

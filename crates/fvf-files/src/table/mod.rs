@@ -3,15 +3,15 @@
 //! Values are as the buffer holds them: nothing is mirrored, and no frame is applied. Each is the
 //! shortest text that reads back as the same 32-bit float. Memory does not grow with the rows.
 
+mod cells;
+
 use std::io::{self, Write};
-use std::ops::Range;
 
-use fvf::codec::{Arrangement, Repack, Stream, StreamMut};
-use fvf::layout::Number;
-use fvf::{Element, Layout, Vertices};
+use fvf::{Element, Layout};
 
+use self::cells::Cells;
 use crate::chunks::write_rows;
-use crate::digits::{push_float, push_integer};
+use crate::digits::Digits;
 use crate::scene::{Scene, label};
 
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
@@ -34,18 +34,18 @@ pub fn write_csv(scene: &Scene<'_>, mut out: impl Write) -> io::Result<()> {
     writeln!(out, "{}vertex{names}", if several { "mesh," } else { "" })?;
 
     for (index, mesh) in scene.meshes.iter().enumerate() {
-        let (decoder, own) = (Decoder::new(&mesh.vertices), column_names(mesh.vertices.layout()));
+        let (cells, own) = (Cells::new(&mesh.vertices), column_names(mesh.vertices.layout()));
         let columns: Vec<_> =
             header.iter().map(|name| own.iter().position(|own| own == name)).collect();
         let prefix = if several { format!("{index},") } else { String::new() };
         write_rows(&mut out, mesh.vertices.len(), |rows, text| {
-            decoder.for_each(rows, |vertex, values| {
+            cells.for_each(rows, |row| {
                 text.extend_from_slice(prefix.as_bytes());
-                push_integer(text, vertex);
+                row.vertex().push_to(text);
                 for column in &columns {
                     text.push(b',');
                     if let Some(column) = *column {
-                        decoder.push(text, values, column);
+                        row.cell(column).push_to(text);
                     }
                 }
                 text.push(b'\n');
@@ -81,19 +81,16 @@ pub fn write_aligned(scene: &Scene<'_>, mut out: impl Write) -> io::Result<()> {
             let gap = if index > 0 { "\n" } else { "" };
             writeln!(out, "{gap}{}", label("mesh", index, &mesh.name))?;
         }
-        let (decoder, count) = (Decoder::new(&mesh.vertices), mesh.vertices.len());
+        let (cells, count) = (Cells::new(&mesh.vertices), mesh.vertices.len());
         let first_width = "vertex".len().max(count.to_string().len());
-        let mut widths = decoder.widths(count.min(SAMPLED_ROWS));
+        let mut widths = widths(&cells, count.min(SAMPLED_ROWS));
         out.write_all(heading(mesh.vertices.layout(), first_width, &mut widths).as_bytes())?;
 
         write_rows(&mut out, count, |rows, text| {
-            let mut cell = Vec::new();
-            decoder.for_each(rows, |vertex, values| {
-                push_integer(&mut cell, vertex);
-                push_right(text, &mut cell, first_width, 0);
+            cells.for_each(rows, |row| {
+                push_right(text, row.vertex(), first_width, 0);
                 for (column, &width) in widths.iter().enumerate() {
-                    decoder.push(&mut cell, values, column);
-                    push_right(text, &mut cell, width, 1);
+                    push_right(text, row.cell(column), width, 1);
                 }
                 text.push(b'\n');
             });
@@ -119,60 +116,24 @@ fn heading(layout: &Layout, first_width: usize, mut widths: &mut [usize]) -> Str
     format!("{titles}\n{letters}\n")
 }
 
-/// Moves `cell` to the right of a column of `width`, after at least `gap` spaces.
+/// Puts `cell` at the right of a column of `width`, after at least `gap` spaces.
 #[inline]
-fn push_right(text: &mut Vec<u8>, cell: &mut Vec<u8>, width: usize, gap: usize) {
-    text.resize(text.len() + width.saturating_sub(cell.len()).max(gap), b' ');
-    text.append(cell);
+fn push_right(text: &mut Vec<u8>, cell: &Digits, width: usize, gap: usize) {
+    // No column is wider, and a copy of a fixed size is far quicker than one of a few bytes.
+    const SPACES: [u8; 32] = [b' '; _];
+    let end = text.len() + width.saturating_sub(cell.len()).max(gap);
+    text.extend_from_slice(&SPACES);
+    text.truncate(end);
+    cell.push_to(text);
 }
 
-/// Every stored component of some vertices, as columns.
-struct Decoder<'a> {
-    plan: Repack,
-    streams: Vec<Stream<'a>>,
-    /// Whether each column holds only whole numbers.
-    is_integer: Vec<bool>,
-}
-
-impl<'a> Decoder<'a> {
-    fn new(vertices: &'a Vertices<'_>) -> Self {
-        let fields = vertices.layout().stored().flat_map(|element| element.ty.format().fields());
-        Self {
-            plan: Repack::decode(vertices.layout(), Arrangement::Interleaved),
-            streams: vertices.streams(),
-            is_integer: fields.map(|f| matches!(f.number, Number::Uint | Number::Sint)).collect(),
+/// The room that each column needs in the first `rows` rows.
+fn widths(cells: &Cells<'_>, rows: usize) -> Vec<usize> {
+    let mut widths = vec![GAP + 1; cells.columns()];
+    cells.for_each(0..rows, |row| {
+        for (column, width) in widths.iter_mut().enumerate() {
+            *width = (GAP + row.cell(column).len()).max(*width);
         }
-    }
-
-    /// Calls `row` with the number and the values of each vertex in `rows`.
-    #[inline]
-    fn for_each(&self, rows: Range<usize>, mut row: impl FnMut(usize, &[f32])) {
-        let columns = self.is_integer.len();
-        let mut values = vec![0.0; rows.len() * columns];
-        let inputs: Vec<_> = self.streams.iter().map(|stream| stream.skip(rows.start)).collect();
-        let outputs = &mut [StreamMut::new(&mut values, 4 * columns)];
-        self.plan.run(&inputs, outputs, rows.len()).expect("the streams were checked");
-        rows.enumerate().for_each(|(n, vertex)| row(vertex, &values[n * columns..][..columns]));
-    }
-
-    #[inline]
-    fn push(&self, text: &mut Vec<u8>, values: &[f32], column: usize) {
-        if self.is_integer[column] {
-            push_integer(text, values[column] as i32);
-        } else {
-            push_float(text, values[column]);
-        }
-    }
-
-    /// The room that each column needs in the first `rows` rows.
-    fn widths(&self, rows: usize) -> Vec<usize> {
-        let (mut widths, mut cell) = (vec![GAP + 1; self.is_integer.len()], Vec::new());
-        self.for_each(0..rows, |_, values| {
-            for (column, width) in widths.iter_mut().enumerate() {
-                self.push(&mut cell, values, column);
-                *width = (GAP + cell.drain(..).len()).max(*width);
-            }
-        });
-        widths
-    }
+    });
+    widths
 }
