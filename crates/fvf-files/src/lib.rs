@@ -34,6 +34,7 @@ mod mapped;
 pub mod obj;
 mod output;
 pub mod ply;
+pub mod preview;
 pub mod raw;
 mod save;
 pub mod scene;

@@ -71,28 +71,32 @@ fn normal_z(x: u8, y: u8) -> u8 {
     (((1.0 - x * x - y * y).max(0.0).sqrt() + 1.0) * 127.5).round() as u8
 }
 
+/// Whether alpha looks like the outline of leaves or a fence, and not like gloss.
+pub(crate) fn is_cut_out(pixels: &RgbaImage) -> bool {
+    let mut alphas = [0_usize; 256];
+    pixels.pixels().for_each(|pixel| alphas[usize::from(pixel[3])] += 1);
+    let [all, clear, solid]: [usize; 3] =
+        [&alphas[..], &alphas[..16], &alphas[240..]].map(|counts| counts.iter().sum());
+    clear > 0 && solid > 0 && (clear + solid) * 4 >= all * 3
+}
+
 /// A texture as PNG or JPEG.
 pub(crate) struct Portable<'a> {
     pub(crate) file: Cow<'a, [u8]>,
     pub(crate) format: ImageFormat,
-    /// Whether alpha looks like the outline of leaves or a fence, and not like gloss.
     pub(crate) is_cut_out: bool,
 }
 
 /// `file` as it is if it is a sound PNG or JPEG, and otherwise turned into PNG.
 pub(crate) fn portable(file: &[u8]) -> Result<Portable<'_>, DecodeError> {
     let pixels = decode(file)?;
-    let mut alphas = [0_usize; 256];
-    pixels.pixels().for_each(|pixel| alphas[usize::from(pixel[3])] += 1);
-    let [all, clear, solid]: [usize; 3] =
-        [&alphas[..], &alphas[..16], &alphas[240..]].map(|counts| counts.iter().sum());
-    let is_cut_out = clear > 0 && solid > 0 && (clear + solid) * 4 >= all * 3;
-
+    let is_cut_out = is_cut_out(&pixels);
     if let format @ (ImageFormat::Png | ImageFormat::Jpeg) = format(file) {
         return Ok(Portable { file: file.into(), format, is_cut_out });
     }
+    let is_opaque = pixels.pixels().all(|pixel| pixel[3] == u8::MAX);
     let mut image = DynamicImage::from(pixels);
-    if alphas[255] == all {
+    if is_opaque {
         image = image.into_rgb8().into();
     }
     let mut png = Cursor::new(Vec::new());

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 pub use decode::{DecodeError, decode};
-pub(crate) use decode::{Portable, portable};
+pub(crate) use decode::{Portable, is_cut_out, portable};
 pub use image::RgbaImage;
 pub(crate) use search::Search;
 

@@ -5,6 +5,7 @@ mod gltf_attributes;
 mod gltf_scenes;
 mod recipes;
 mod samples;
+mod preview;
 mod scene;
 mod sdkmesh;
 mod sdkmesh_corpus;
