@@ -75,7 +75,7 @@ fn integer<T: TryFrom<i128>>(text: &str) -> std::result::Result<T, &'static str>
     parse_integer(text).ok_or("expected a whole number in range, such as 1024 or 0x400")
 }
 
-fn word<T: Word + Send + Sync>() -> impl TypedValueParser<Value = T> {
+pub(crate) fn word<T: Word + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::WORDS.iter().map(|&(word, _)| word))
         .map(|word| T::from_word(&word).expect("one of the words"))
 }

@@ -5,6 +5,7 @@ mod convert;
 mod dump;
 mod info;
 mod repack;
+mod view;
 
 use crate::failure::Result;
 
@@ -14,6 +15,7 @@ pub(crate) enum Command {
     Dump(dump::Args),
     Convert(convert::Args),
     Repack(repack::Args),
+    View(view::Args),
     Completions(completions::Args),
 }
 
@@ -24,6 +26,7 @@ impl Command {
             Self::Dump(args) => dump::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Repack(args) => repack::run(args),
+            Self::View(args) => view::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

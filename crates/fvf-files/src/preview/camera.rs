@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::bounds::Bounds;
 use super::{GRID, Size};
+use crate::raw::Word;
 use crate::scene::Handedness;
 
 /// The share of the picture's width or height that a framed model fills.
@@ -49,6 +50,10 @@ pub enum Up {
     Y,
     /// As in 3ds Max and Blender.
     Z,
+}
+
+impl Word for Up {
+    const WORDS: &[(&str, Self)] = &[("y", Self::Y), ("z", Self::Z)];
 }
 
 impl Camera {

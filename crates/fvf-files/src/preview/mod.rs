@@ -21,6 +21,7 @@ mod stage;
 mod texture;
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use image::ImageError;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
@@ -34,6 +35,7 @@ use self::raster::{BAND, Samples};
 use self::stage::Stage;
 use crate::scene::{Scene, SceneError};
 use crate::textures::RgbaImage;
+use crate::{FileBytes, Output};
 
 /// The samples along each side of a pixel.
 const GRID: usize = 4;
@@ -126,6 +128,20 @@ pub fn render(scene: &Scene, options: &Options) -> Result<Picture, Error> {
     findings.coverage = counts.covered as f32 / (pixels.len() * GRID * GRID) as f32;
     findings.back_faces = counts.back as f32 / counts.covered.max(1) as f32;
     Ok(Picture { image, findings })
+}
+
+/// Writes a picture of `scene` to `path` as PNG.
+///
+/// A model and its texture often share a name, so a file that holds one of the scene's images is
+/// not replaced: that is [`WouldLose`](crate::Error::WouldLose).
+pub fn save(image: &RgbaImage, scene: &Scene, path: &Path) -> Result<(), crate::Error> {
+    let old = path.is_file().then(|| FileBytes::open(path).ok()).flatten();
+    if old.is_some_and(|old| scene.images.values().any(|texture| **texture == *old)) {
+        return Err(crate::Error::WouldLose { path: path.into() });
+    }
+    let mut output = Output::create(path)?;
+    write_png(image, &mut output).map_err(crate::Error::writing(path))?;
+    output.commit()
 }
 
 /// Writes pixels as a PNG file.

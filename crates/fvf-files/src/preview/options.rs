@@ -1,6 +1,7 @@
 //! What to draw, and how.
 
 use super::{Camera, Error};
+use crate::raw::Word;
 use crate::scene::{Pose, Scene};
 
 /// The choices of [`render`](super::render). The default is a shaded, well framed picture.
@@ -52,6 +53,10 @@ pub enum View {
     Uv,
 }
 
+impl Word for View {
+    const WORDS: &[(&str, Self)] = &[("shaded", Self::Shaded), ("wireframe", Self::Wireframe), ("normals", Self::Normals), ("uv", Self::Uv)];
+}
+
 /// What becomes of a triangle that Direct3D's default cull mode would remove.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BackFaces {
@@ -62,6 +67,10 @@ pub enum BackFaces {
     Cull,
     /// It is drawn like any other, as suits leaves and cloth.
     Show,
+}
+
+impl Word for BackFaces {
+    const WORDS: &[(&str, Self)] = &[("mark", Self::Mark), ("cull", Self::Cull), ("show", Self::Show)];
 }
 
 /// The size of a picture in pixels.
@@ -79,7 +88,8 @@ impl Size {
 }
 
 impl Options {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Checks that each number is one that gives a picture.
+    pub fn check(&self) -> Result<(), Error> {
         let Camera { yaw, pitch, zoom, fov, eye, target, .. } = self.camera;
         let fits = |side| (1..=Size::MAX).contains(&side);
         let has_size = self.size.is_none_or(|size| fits(size.width) && fits(size.height));

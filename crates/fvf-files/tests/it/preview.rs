@@ -203,6 +203,18 @@ fn textures_start_at_the_top_left_and_cut_holes() {
 }
 
 #[test]
+fn a_picture_never_replaces_the_models_texture() {
+    let scene = textured(square(Vec3::NEG_Z), [WHITE; 4]);
+    let (folder, picture) = (tempfile::tempdir().unwrap(), render(&scene, &fitted()).unwrap());
+    let [texture, other] = ["t.png", "other.png"].map(|name| folder.path().join(name));
+    std::fs::write(&texture, &scene.images["t"]).unwrap();
+    std::fs::write(&other, "old").unwrap();
+    assert!(matches!(save(&picture.image, &scene, &texture), Err(fvf_files::Error::WouldLose { .. })));
+    save(&picture.image, &scene, &other).unwrap();
+    assert_eq!(image::open(other).unwrap().into_rgba8(), picture.image);
+}
+
+#[test]
 fn a_clear_material_lets_its_share_through() {
     let mut scene = textured(square(Vec3::NEG_Z), [WHITE; 4]);
     scene.materials[0].diffuse[3] = 0.75;
