@@ -3,7 +3,7 @@
 use super::{Element, ElementType, Layout, LayoutError, Method, Semantic, Usage};
 
 /// The input registers in order: each one's `D3DVSDE_` name and Direct3D 9 semantic.
-pub(super) const REGISTERS: [(&str, Semantic); 17] = [
+pub(crate) const REGISTERS: [(&str, Semantic); 17] = [
     ("POSITION", Semantic::new(Usage::Position, 0)),
     ("BLENDWEIGHT", Semantic::new(Usage::BlendWeight, 0)),
     ("BLENDINDICES", Semantic::new(Usage::BlendIndices, 0)),

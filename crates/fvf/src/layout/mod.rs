@@ -10,6 +10,7 @@ mod raw;
 pub mod rules;
 mod text;
 
+pub(crate) use d3d8::REGISTERS as D3D8_REGISTERS;
 pub use d3d8::{D3d8Constant, D3d8Declaration, D3d8Error, D3d8Problem};
 pub use declaration::{Layout, LayoutError};
 pub use element::{Element, Method, Semantic, Usage};

@@ -13,16 +13,6 @@ pub(super) fn check(
     if matches!(draw.shape, Shape::NPatches | Shape::RectPatch | Shape::TriPatch) {
         report.new_types(Rule::TessTypes, "the tessellator");
     }
-    if let Pipeline::Shader { version: ..2, inputs } = pipeline
-        && !report.has(Usage::PositionT)
-    {
-        for &input in inputs {
-            if !report.has(input) {
-                let message = format!("the shader reads {input}, which is not declared");
-                report.whole(Rule::Vs1InputsPresent, message);
-            }
-        }
-    }
     check_strides(report, &draw.strides, matches!(origin, Origin::Fvf(_)));
     if let Some(IndexBounds { promised, used }) = &draw.indices
         && ![*used.start(), *used.end()].iter().all(|&index| promised.contains(&index.into()))
@@ -73,6 +63,17 @@ fn check_strides(report: &mut Report<'_>, strides: &[usize], exact: bool) {
             let message =
                 format!("stream {stream} has stride {stride}, but its vertex is {size} bytes");
             report.whole(Rule::StrideCovers, message);
+        }
+    }
+}
+
+/// Inputs can be checked as soon as they are known, without a draw.
+pub(super) fn check_inputs(report: &mut Report<'_>, pipeline: &Pipeline) {
+    let Pipeline::Shader { version, inputs } = pipeline else { return };
+    let rule = if *version < 2 { Rule::Vs1InputsPresent } else { Rule::ShaderInputsPresent };
+    for &input in inputs {
+        if !report.has(input) && !report.has(Usage::PositionT) {
+            report.whole(rule, format!("the shader reads {input}, which is not declared"));
         }
     }
 }

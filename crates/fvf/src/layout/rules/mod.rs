@@ -165,6 +165,7 @@ impl Validator {
                 pipeline::check_fixed_function(report, origin);
             }
         }
+        draws::check_inputs(report, &self.pipeline);
         if let Purpose::Draw(draw) = &self.purpose {
             draws::check(report, draw, &self.pipeline, origin);
         }

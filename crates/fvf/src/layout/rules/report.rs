@@ -162,7 +162,7 @@ fn severity(rule: Rule, level: Level) -> Severity {
         | Rule::UnusedNeedsMethod
         | Rule::DrawHasDeclaration
         | Rule::D3d8FfNormal => Severity::Error,
-        Rule::RectOnlyMethods => Severity::Warning,
+        Rule::RectOnlyMethods | Rule::ShaderInputsPresent => Severity::Warning,
         _ if level == Level::Strict => Severity::Error,
         _ => Severity::Warning,
     }

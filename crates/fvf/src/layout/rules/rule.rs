@@ -131,7 +131,10 @@ rules! {
     PointLineDefault = "point-line-default", "store the value in the vertex";
     /// The declaration has every input of a vs_1_1 shader.
     Vs1InputsPresent = "vs1-inputs-present", "add the element, or remove the input from the shader";
-    /// A stride is 0 or covers the vertex. With an FVF code it is 0 or equals the vertex's size.
+    /// The declaration has every input of a later shader. Direct3D allows a missing one, which
+    /// reads as zeros, so this is a warning at any level.
+    ShaderInputsPresent = "shader-inputs-present", "add the element, unless zeros will do";
+/// A stride is 0 or covers the vertex. With an FVF code it is 0 or equals the vertex's size.
     StrideCovers = "stride-covers", "pass the size of the vertex as the stride";
     /// Every index is among the `NumVertices` that start at `MinIndex`.
     IndexInRange = "index-in-range", "widen MinIndex and NumVertices to cover every index";

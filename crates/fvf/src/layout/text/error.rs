@@ -69,6 +69,9 @@ pub enum ParseProblem {
     /// The text has a second layout.
     #[error("a second layout starts here: give one at a time")]
     SecondLayout,
+    /// The preprocessor decides what part of the layout is.
+    #[error("the layout depends on this condition: keep only the lines that apply")]
+    Conditional,
     /// The FVF code has no layout.
     #[error(transparent)]
     Fvf(#[from] FvfError),

@@ -11,6 +11,12 @@ pub(super) fn is_flag(token: &Token<'_>) -> bool {
     token.has_prefix(FVF_FLAGS.prefix) && is_known(token)
 }
 
+/// Whether `token` is a name that programs give to a code: `dwFVF`, `SetFVF`, `FVF_SHIP`.
+pub(super) fn is_code_name(token: &Token<'_>) -> bool {
+    let name = token.text.to_ascii_lowercase();
+    name.ends_with("fvf") || name.trim_start_matches("d3d").starts_with("fvf_")
+}
+
 fn is_known(token: &Token<'_>) -> bool {
     [FVF_FLAGS, FVF_SIZES, FVF_CONSTANTS].iter().any(|names| names.find(token.text).is_some())
 }
@@ -40,9 +46,9 @@ pub(super) fn parse(statement: &[Token<'_>]) -> Result<LayoutText, ParseError> {
 /// Where the code starts: after whatever declares it, assigns it or passes it to a call.
 fn find_start(tokens: &[Token<'_>]) -> usize {
     let Some(anchor) = tokens.iter().position(is_flag) else {
-        let named = tokens.windows(2).rposition(|pair| {
-            pair[0].text.to_ascii_lowercase().ends_with("fvf") && pair[1].is_any(&["=", "("])
-        });
+        let named = tokens
+            .windows(2)
+            .rposition(|pair| is_code_name(&pair[0]) && pair[1].is_any(&["=", "("]));
         let assigned = || tokens.iter().position(|token| token.is("="));
         return named.map(|name| name + 1).or_else(assigned).map_or(0, |before| before + 1);
     };
@@ -59,7 +65,7 @@ fn find_start(tokens: &[Token<'_>]) -> usize {
                 depth -= 1;
                 false
             }
-            "(" => before.is_word() && !is_known(before),
+            "(" => before.is_word() && !is_known(before) && !before.is("return"),
             // Outside a call, or after a flag, a comma is a slip for `|`.
             "," => first_bracket.is_some_and(|bracket| bracket < place) && !is_known(before),
             _ => token.is_any(&["=", "{", "return"]),

@@ -14,7 +14,16 @@ const COLUMNS: [Names; 6] = [NUMBERS, NUMBERS, TYPES, METHODS, USAGES, NUMBERS];
 
 /// Where the first row of `statement` starts, if it has rows.
 pub(super) fn find_start(statement: &[Token<'_>]) -> Option<usize> {
-    (0..statement.len()).find(|&place| is_row(&statement[place..]))
+    let mut first = (0..statement.len()).find(|&place| is_row(&statement[place..]))?;
+    // What stands in the list before a row is a row too, however little it looks like one.
+    while let [before @ .., close, comma] = &statement[..first]
+        && close.is("}")
+        && comma.is(",")
+        && let Some(open) = before.iter().rposition(|token| token.is("{"))
+    {
+        first = open;
+    }
+    Some(first)
 }
 
 /// Whether `tokens` start with the end marker, or with braces around what looks like an element.

@@ -54,7 +54,7 @@ pub(super) fn parse(tokens: &[Token<'_>]) -> Result<LayoutText, ParseError> {
     let mut cursor = Cursor::new(tokens, 0);
     let first = cursor.start();
     let (mut placer, mut elements, mut spans) = (Placer::default(), Vec::new(), Vec::new());
-    while !cursor.rest().is_empty() {
+    while elements.is_empty() || !cursor.rest().is_empty() {
         let start = cursor.start();
         let word = cursor.word("an entry such as `normal:float3`")?;
         let (name, digits) = split_index(word);
