@@ -15,6 +15,7 @@ macro_rules! d3d_enum {
             $($(#[$variant_meta])* $variant = $code,)+
         }
 
+        #[allow(dead_code, unreachable_pub, reason = "a private enum may not need every lookup")]
         impl $type {
             /// Every value, in the order of Direct3D's numbers.
             pub const ALL: &[Self] = &[$(Self::$variant),+];

@@ -12,8 +12,8 @@ pub mod draw;
 mod fixed_function;
 pub mod layout;
 pub mod process;
-#[expect(dead_code, unused_imports, reason = "branches and sampling serve the shader front end")]
 mod program;
+pub mod shader;
 mod spelling;
 mod stage;
 pub mod state;

@@ -24,6 +24,12 @@ pub enum ProcessError {
         /// Its method.
         method: Method,
     },
+    /// The shader becomes a longer program than the limit.
+    #[error("the shader takes more than {max} operations, with each call written out")]
+    ShaderTooLarge {
+        /// The limit. An operation is one lane of one instruction.
+        max: usize,
+    },
     /// A run was given a state with other modes than the processor was built for.
     #[error("the state's modes have changed since the processor was built; build another for them")]
     ModesChanged,

@@ -6,6 +6,7 @@ use super::{ClipFlags, ClipStatus, Job, ProcessError, Processed};
 use crate::codec::{Stream, StreamMut};
 use crate::layout::{Layout, Method, Semantic, Usage};
 use crate::program::{Bind, Builder, OverBudget, Program};
+use crate::shader::Shader;
 use crate::stage::{Stage, Supply, Table};
 use crate::state::{Modes, State, VertexBlend};
 use crate::texture::Sampler;
@@ -61,8 +62,40 @@ impl Processor {
         })
     }
 
+    /// A vertex shader, whose inputs and outputs pair up with elements by semantic.
+    ///
+    /// POSITION receives the shader's position as it is, and POSITIONT the screen coordinates.
+    /// An element that the shader does not write keeps its bytes. An input that `from` lacks
+    /// reads as zeros, and a source with POSITIONT bypasses the shader, as it does in Direct3D.
+    ///
+    /// ```
+    /// use fvf::process::Processor;
+    /// use fvf::{Usage, Vertices, state::State};
+    ///
+    /// let shader = "vs_1_1 \n dcl_position v0 \n mad oPos, v0, c0, c1".parse()?;
+    /// let mut state = State::default();
+    /// state.constants.set_floats(0, &[[0.5; 4], [10.0, 0.0, 0.0, 0.5]])?;
+    ///
+    /// let packed = Vertices::new("position:short2".parse()?, &[3_i16, -4])?;
+    /// let processor = Processor::shader(&shader, &state, packed.layout(), &"xyz".parse()?)?;
+    /// let unpacked = processor.process(&state, &packed)?.vertices;
+    /// assert_eq!(unpacked.read::<3>(Usage::Position)?, [[11.5, -2.0, 0.0]]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn shader(
+        shader: &Shader,
+        state: &State,
+        from: &Layout,
+        to: &Layout,
+    ) -> Result<Self, ProcessError> {
+        if from.find(Usage::PositionT).is_some() {
+            return Self::fixed_function(state, from, to);
+        }
+        Self::build(state, from, to, |stage| crate::shader::lower(stage, shader))
+    }
+
     /// A processor for the program that `lower` writes.
-    pub(crate) fn build(
+    fn build(
         state: &State,
         from: &Layout,
         to: &Layout,

@@ -13,11 +13,46 @@ pub struct Constants {
     pub booleans: Vec<bool>,
 }
 
+/// The value of one constant register.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    /// A `c` register.
+    Float {
+        /// Its number.
+        register: u16,
+        /// Its x, y, z and w.
+        value: [f32; 4],
+    },
+    /// An `i` register.
+    Int {
+        /// Its number.
+        register: u16,
+        /// A loop's count, start and step, and a fourth that nothing reads.
+        value: [i32; 4],
+    },
+    /// A `b` register.
+    Bool {
+        /// Its number.
+        register: u16,
+        /// Its truth.
+        value: bool,
+    },
+}
+
 impl Constants {
     /// The float registers of software vertex processing.
     pub const MAX_FLOATS: usize = 8192;
     /// Its integer registers, and its boolean ones.
     pub const MAX_OTHERS: usize = 2048;
+
+    /// Sets registers of any kind, such as those that a shader's table gives for a variable.
+    pub fn set(&mut self, constants: impl IntoIterator<Item = Constant>) -> Result<(), StateError> {
+        constants.into_iter().try_for_each(|constant| match constant {
+            Constant::Float { register, value } => self.set_floats(register.into(), &[value]),
+            Constant::Int { register, value } => self.set_integers(register.into(), &[value]),
+            Constant::Bool { register, value } => self.set_booleans(register.into(), &[value]),
+        })
+    }
 
     /// `SetVertexShaderConstantF`.
     pub fn set_floats(&mut self, first: usize, values: &[[f32; 4]]) -> Result<(), StateError> {

@@ -11,11 +11,11 @@ mod numbers;
 
 use std::collections::BTreeMap;
 
-pub use constants::Constants;
+pub use constants::{Constant, Constants};
 pub use light::{Light, LightType, Material};
 pub use matrix::{IDENTITY, Matrix};
 pub use modes::{FogMode, MaterialSource, Modes, TexGen, TextureOutput, TextureStage, VertexBlend};
-pub use numbers::{RenderState, StateError, StateValue};
+pub use numbers::{RenderState, StateError, StateValue, unpack_color};
 
 /// Red, green, blue and alpha, nominally from 0 to 1.
 pub type Color = [f32; 4];

@@ -1,7 +1,9 @@
 //! The states that decide which operations a vertex goes through.
 
+use std::collections::BTreeMap;
+
 use crate::d3d_enum::d3d_enum;
-use crate::{Layout, Semantic, Usage};
+use crate::{ElementType, Layout, Semantic, Usage};
 
 d3d_enum! {
     /// Where a colour of the material comes from: `D3DMATERIALCOLORSOURCE`. The material stands in
@@ -191,6 +193,39 @@ impl Modes {
     pub(crate) fn computes_textures(&self, from: &Layout) -> bool {
         let pretransformed = from.find(Usage::PositionT).is_some();
         !pretransformed && self.stages.iter().any(|stage| stage.textured && stage.computes())
+    }
+
+    /// The destination that Direct3D asks for when fixed function processes `from`: POSITIONT, the
+    /// point size and colours that there are, and the texture sets.
+    pub fn destination(&self, from: &Layout) -> Layout {
+        let has = |usage, index| from.find(Semantic::new(usage, index)).is_some();
+        let is_fogged = self.fog && self.fog_mode != FogMode::None;
+        let mut outputs = BTreeMap::new();
+        if self.computes_textures(from) {
+            let stages = self.texture_outputs(from).into_iter().flatten();
+            outputs.extend(stages.map(|output| (output.set, output.components)));
+        } else {
+            let sets = from.stored().filter(|e| e.semantic.usage == Usage::TexCoord);
+            outputs.extend(sets.map(|e| (e.semantic.index, e.ty.components())));
+        }
+        let has_specular = self.lighting && self.specular || is_fogged || has(Usage::Color, 1);
+        let leading = [
+            (true, Usage::PositionT, 0, ElementType::Float4),
+            (
+                self.point_scale || has(Usage::PointSize, 0),
+                Usage::PointSize,
+                0,
+                ElementType::Float1,
+            ),
+            (self.lighting || has(Usage::Color, 0), Usage::Color, 0, ElementType::D3dColor),
+            (has_specular, Usage::Color, 1, ElementType::D3dColor),
+        ];
+        let leading = (leading.into_iter().filter(|&(is_wanted, ..)| is_wanted))
+            .map(|(_, usage, index, ty)| (Semantic::new(usage, index), ty));
+        let sets = outputs.into_iter().filter_map(|(set, components)| {
+            Some((Semantic::new(Usage::TexCoord, set), ElementType::floats(components)?))
+        });
+        Layout::packed(leading.chain(sets)).expect("at most 20 elements")
     }
 
     /// For each stage that has a texture, where fixed function puts its coordinates.

@@ -138,7 +138,7 @@ impl State {
         match self.render_state_mut(state) {
             StateValue::Bool(field) => *field = value != 0,
             StateValue::Float(field) => *field = f32::from_bits(value),
-            StateValue::Color(field) => *field = color(value),
+            StateValue::Color(field) => *field = unpack_color(value),
             StateValue::PlaneMask(field) => *field = value as u8 & 0x3F,
             StateValue::FogMode(field) => *field = known(name, value, FogMode::from_code)?,
             StateValue::MaterialSource(field) => {
@@ -222,7 +222,8 @@ fn known<C: TryFrom<u32>, T>(
     C::try_from(value).ok().and_then(lookup).ok_or(StateError::UnknownValue { state, value })
 }
 
-fn color(d3dcolor: u32) -> Color {
+/// The channels of a `D3DCOLOR`, which is `0xAARRGGBB`.
+pub fn unpack_color(d3dcolor: u32) -> Color {
     let stored = [d3dcolor];
     let attribute = Attribute::new(Stream::new(&stored, 4), ElementType::D3dColor, 1);
     attribute.ok().and_then(|attribute| attribute.get(0)).expect("four bytes hold a colour")
