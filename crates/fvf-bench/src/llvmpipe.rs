@@ -29,6 +29,8 @@ pub(crate) struct Job<'a> {
     /// Packed vertices in that layout.
     pub(crate) vertices: &'a [u8],
     pub(crate) count: usize,
+    /// Packed records of stream 1. The vertices are drawn once for each, if there are any.
+    pub(crate) instances: &'a [u8],
     /// The values of `uniform vec4 c[]`.
     pub(crate) constants: &'a [[f32; 4]],
     /// The contents of the storage buffer at binding 0.
@@ -41,6 +43,7 @@ pub(crate) struct Prepared<'a> {
     gl: &'a glow::Context,
     buffers: Vec<glow::Buffer>,
     count: usize,
+    instances: usize,
     output_len: usize,
 }
 
@@ -92,7 +95,8 @@ impl Llvmpipe {
 
     /// Compiles a job and uploads its data.
     pub(crate) fn prepare(&self, job: &Job<'_>) -> Prepared<'_> {
-        let (gl, output_len) = (&self.gl, job.count * job.output_stride);
+        let instances = job.instances.len().checked_div(job.layout.vertex_size(1)).unwrap_or(1);
+        let (gl, output_len) = (&self.gl, job.count * instances * job.output_stride);
         assert!(job.vertices.len() >= job.count * job.layout.vertex_size(0));
         // SAFETY: the context is current, and OpenGL reads only buffers of its own.
         unsafe {
@@ -123,12 +127,15 @@ impl Llvmpipe {
             gl.bind_vertex_array(gl.create_vertex_array().ok());
             let buffers = vec![
                 upload(glow::ARRAY_BUFFER, job.vertices),
+                upload(glow::ARRAY_BUFFER, job.instances),
                 upload(glow::SHADER_STORAGE_BUFFER, job.storage),
                 upload(glow::TRANSFORM_FEEDBACK_BUFFER, &vec![0; output_len]),
             ];
             for (location, element) in (0..).zip(job.layout.elements()) {
                 let (size, ty, normalised) = attribute_format(element.ty.format());
-                let stride = job.layout.vertex_size(0) as i32;
+                let stride = job.layout.vertex_size(element.stream.into()) as i32;
+                gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffers[usize::from(element.stream)]));
+                gl.vertex_attrib_divisor(location, element.stream.into());
                 gl.vertex_attrib_pointer_f32(
                     location,
                     size,
@@ -141,7 +148,7 @@ impl Llvmpipe {
             }
             gl.enable(glow::RASTERIZER_DISCARD);
             assert_eq!(gl.get_error(), glow::NO_ERROR);
-            Prepared { gl, buffers, count: job.count, output_len }
+            Prepared { gl, buffers, count: job.count, instances, output_len }
         }
     }
 }
@@ -168,7 +175,12 @@ impl Prepared<'_> {
         // SAFETY: `prepare` bound buffers that hold `count` vertices.
         unsafe {
             self.gl.begin_transform_feedback(glow::POINTS);
-            self.gl.draw_arrays(glow::POINTS, 0, self.count as i32);
+            self.gl.draw_arrays_instanced(
+                glow::POINTS,
+                0,
+                self.count as i32,
+                self.instances as i32,
+            );
             self.gl.end_transform_feedback();
             self.gl.finish();
         }

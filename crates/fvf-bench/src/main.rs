@@ -5,6 +5,7 @@ mod data;
 mod fixed_function;
 mod harness;
 mod llvmpipe;
+mod tessellate;
 
 use clap::Parser;
 use fvf::{Cpu, InstructionSet};
@@ -42,6 +43,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bench = Bench { cpu: cpu.with_threads(1), llvmpipe, filters, counts: vertices, seconds };
     Bench::print_heading();
     codec::rows(&bench);
+    tessellate::rows(&bench);
     fixed_function::rows(&bench);
     Ok(())
 }

@@ -22,6 +22,11 @@ pub(crate) struct InputArgs {
     #[arg(long)]
     right_handed: bool,
 
+    /// An .sdkmesh_anim file for the model. Give it once for each clip [default: the one that has
+    /// the model's name]
+    #[arg(long, value_name = "FILE")]
+    animation: Vec<PathBuf>,
+
     #[command(flatten)]
     raw: RawArgs,
 }
@@ -122,7 +127,7 @@ impl InputArgs {
             Some(path) => Some(Recipe::open(path)?),
             None => self.raw.mesh()?.map(Recipe::from),
         };
-        Ok(Reader { recipe, right_handed: self.right_handed })
+        Ok(Reader { recipe, right_handed: self.right_handed, animations: self.animation.clone() })
     }
 }
 
@@ -130,13 +135,18 @@ impl InputArgs {
 pub(crate) struct Reader {
     pub(crate) recipe: Option<Recipe>,
     right_handed: bool,
+    animations: Vec<PathBuf>,
 }
 
 impl Reader {
     pub(crate) fn open(&self, path: &Path) -> Result<Input> {
-        Ok(match &self.recipe {
+        let input = match &self.recipe {
             Some(recipe) => Input::with_recipe(path, recipe.clone())?,
             None => Input::open(path)?,
+        };
+        Ok(match &self.animations[..] {
+            [] => input,
+            named => input.with_animations(named.to_vec()),
         })
     }
 

@@ -6,6 +6,7 @@ mod console;
 mod failure;
 mod hints;
 mod input_args;
+mod interrupt;
 mod layout_arg;
 mod machine;
 mod output_args;
@@ -39,6 +40,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    interrupt::clean_up_first();
     match cli.machine.apply().and_then(|()| cli.command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),

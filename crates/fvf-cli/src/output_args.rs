@@ -3,16 +3,30 @@
 use std::path::{Path, PathBuf};
 
 use fvf_files::bin::Overflow;
+use fvf_files::scene::Scene;
 use fvf_files::{OutputFormat, SaveOptions};
 
 use crate::console;
 use crate::failure::{Failure, Result};
-use crate::input_args::Reader;
+use crate::input_args::{InputArgs, Reader};
 use crate::layout_arg::LayoutArg;
 use crate::progress::Progress;
 
+/// One file to write.
+#[derive(Clone, clap::Args)]
+pub(crate) struct OutputArgs {
+    /// The file to write, whose extension picks the format
+    #[arg(short, long, value_name = "OUT")]
+    pub(crate) output: PathBuf,
+    #[command(flatten)]
+    pub(crate) target: TargetArgs,
+    /// Another folder to look for textures in. Give it as often as needed
+    #[arg(long, value_name = "FOLDER")]
+    textures: Vec<PathBuf>,
+}
+
 /// The layout of a bare vertex buffer.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(crate) struct TargetArgs {
     /// The layout to write a bare vertex buffer in. What it leaves out is dropped
     #[arg(long, value_name = "LAYOUT")]
@@ -20,11 +34,11 @@ pub(crate) struct TargetArgs {
 
     /// Saturate a value that its new type cannot hold, instead of refusing it
     #[arg(long, requires = "to")]
-    clamp: bool,
+    pub(crate) clamp: bool,
 
     /// Convert as D3DX's CloneMesh does: its rounding, and its wrapping and clamping
     #[arg(long, requires = "to", conflicts_with = "clamp")]
-    d3dx: bool,
+    pub(crate) d3dx: bool,
 }
 
 impl TargetArgs {
@@ -54,24 +68,32 @@ pub(crate) fn format_of(output: &Path) -> Result<OutputFormat> {
 /// Everything about a conversion but its two files.
 pub(crate) struct Conversion<'a> {
     pub(crate) reader: Reader,
-    pub(crate) texture_folders: &'a [PathBuf],
+    pub(crate) texture_folders: Vec<PathBuf>,
     pub(crate) format: OutputFormat,
     pub(crate) options: SaveOptions<'a>,
 }
 
 impl Conversion<'_> {
-    /// Converts one file, and returns the notes on it. `progress` is told of the bytes written.
+    pub(crate) fn new(input: &InputArgs, output: &OutputArgs) -> Result<Self> {
+        let format = format_of(&output.output)?;
+        let (options, reader) = (output.target.options(format)?, input.reader()?);
+        Ok(Self { reader, texture_folders: output.textures.clone(), format, options })
+    }
+
+    /// Converts one file by way of `change`, and returns the notes on it. `progress` is told of
+    /// the bytes written.
     pub(crate) fn run(
         &self,
         input: &Path,
         output: &Path,
+        change: impl for<'s> FnOnce(Scene<'s>) -> Result<Scene<'s>>,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<String>> {
         let mut input = self.reader.open(input)?;
         input.prepare_for(output, self.format)?;
-        let mut scene = self.reader.scene(&input)?;
+        let mut scene = change(self.reader.scene(&input)?)?;
         if self.format.has_textures() {
-            input.load_textures(&mut scene, self.texture_folders);
+            input.load_textures(&mut scene, &self.texture_folders);
         }
         let options = SaveOptions { progress: Some(progress), ..self.options.clone() };
         let notes = fvf_files::save(&scene, output, self.format, &options)?;
@@ -79,9 +101,14 @@ impl Conversion<'_> {
     }
 
     /// Converts one file, with progress and notes on standard error.
-    pub(crate) fn run_alone(&self, input: &Path, output: &Path) -> Result {
+    pub(crate) fn run_alone(
+        &self,
+        input: &Path,
+        output: &Path,
+        change: impl for<'s> FnOnce(Scene<'s>) -> Result<Scene<'s>>,
+    ) -> Result {
         let progress = Progress::bytes(output.display());
-        let notes = self.run(input, output, &|bytes| progress.advance(bytes))?;
+        let notes = self.run(input, output, change, &|bytes| progress.advance(bytes))?;
         drop(progress);
         notes.iter().for_each(console::note);
         Ok(())

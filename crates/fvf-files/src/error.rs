@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use fvf::codec::Misfit;
 
 use crate::raw::{RawError, RecipeError};
-use crate::scene::SceneError;
+use crate::scene::{MeshError, SceneError};
+use crate::state::StateError;
+use crate::textures::DecodeError;
 use crate::{gltf, sdkmesh};
 
 /// Why a file could not be read or written.
@@ -57,6 +59,30 @@ pub enum Error {
         /// What is wrong.
         source: Box<sdkmesh::Error>,
     },
+    /// A STATE does not parse.
+    #[error("{}", path.display())]
+    State {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong.
+        source: StateError,
+    },
+    /// A file holds no valid vertex shader.
+    #[error("{}", path.display())]
+    Shader {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with its bytecode or its text.
+        source: Box<dyn std::error::Error + Send + Sync>,
+    },
+    /// An image does not decode.
+    #[error("{}", path.display())]
+    Image {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong.
+        source: Box<DecodeError>,
+    },
     /// The output is also an input, and would lose part of what that holds.
     #[error("{} is also an input, and holds more than would be written back", path.display())]
     WouldLose {
@@ -83,6 +109,9 @@ pub enum WriteError {
     /// The scene's lists do not agree.
     #[error(transparent)]
     Scene(#[from] SceneError),
+    /// The format has no patches, and the scene's cannot be tessellated.
+    #[error(transparent)]
+    Patches(#[from] MeshError<crate::tessellate::Error>),
     /// glTF cannot hold the scene.
     #[error(transparent)]
     Gltf(gltf::WriteError),

@@ -23,6 +23,7 @@ use crate::{Error, FileBytes, InputFormat, OutputFormat, sdkmesh, textures};
 pub struct Input {
     path: PathBuf,
     content: Content,
+    animations: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -43,7 +44,9 @@ impl Input {
                 return Err(Error::UnknownFormat { path: path.into() });
             }
         };
-        Ok(Self { path: path.into(), content })
+        let is_sdkmesh = matches!(content, Content::Sdkmesh(_));
+        let beside = is_sdkmesh.then(|| sdkmesh::animation_beside(path)).flatten();
+        Ok(Self { path: path.into(), content, animations: Vec::from_iter(beside) })
     }
 
     /// Opens a file of any format as raw buffers. It takes the place of the recipe's own
@@ -54,7 +57,13 @@ impl Input {
             let source = Box::new(RawError::FileUnused);
             return Err(Error::Raw { path: path.into(), mesh: None, source });
         }
-        Ok(Self { path: path.into(), content: Content::Raw(raw) })
+        Ok(Self { path: path.into(), content: Content::Raw(raw), animations: Vec::new() })
+    }
+
+    /// Makes each of these `.sdkmesh_anim` files a clip of the scene, in place of the one that lies
+    /// beside the model.
+    pub fn with_animations(self, animations: Vec<PathBuf>) -> Self {
+        Self { animations, ..self }
     }
 
     /// The file that was opened.
@@ -72,18 +81,16 @@ impl Input {
 
     /// Reads the model, without its textures. An `.sdkmesh` gets the animation that lies beside it.
     pub fn scene(&self) -> Result<Scene<'_>, Error> {
-        match &self.content {
-            Content::Raw(raw) => Ok(raw.scene()),
-            Content::Sdkmesh(bytes) => {
-                let mut scene = sdkmesh::read(bytes).map_err(sdkmesh_error(&self.path))?;
-                if let Some(path) = sdkmesh::animation_beside(&self.path) {
-                    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-                    sdkmesh::read_animation(&mut scene, &name, &FileBytes::open(&path)?)
-                        .map_err(sdkmesh_error(&path))?;
-                }
-                Ok(scene)
-            }
+        let mut scene = match &self.content {
+            Content::Raw(raw) => raw.scene(),
+            Content::Sdkmesh(bytes) => sdkmesh::read(bytes).map_err(sdkmesh_error(&self.path))?,
+        };
+        for path in &self.animations {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            sdkmesh::read_animation(&mut scene, &name, &FileBytes::open(path)?)
+                .map_err(sdkmesh_error(path))?;
         }
+        Ok(scene)
     }
 
     /// Adds the textures that `scene` names, from the model's folder and then from `folders`.

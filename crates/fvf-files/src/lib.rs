@@ -35,11 +35,15 @@ pub mod obj;
 mod output;
 pub mod ply;
 pub mod preview;
+pub mod process;
 pub mod raw;
 mod save;
 pub mod scene;
 pub mod sdkmesh;
+pub mod shader;
+pub mod state;
 pub mod table;
+pub mod tessellate;
 mod text;
 pub mod textures;
 

@@ -1,10 +1,10 @@
 //! Writing a file so that a failure leaves the old one as it was.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::TempPath;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::Error;
 
@@ -30,7 +30,7 @@ use crate::Error;
 pub struct Output {
     file: BufWriter<File>,
     /// The temporary file, and where it belongs.
-    rename: Option<(TempPath, PathBuf)>,
+    rename: Option<(Temporary, PathBuf)>,
     path: PathBuf,
 }
 
@@ -51,11 +51,7 @@ impl Output {
             }
             Some(_) => fs::canonicalize(path)?,
         };
-        // Opened here, since tempfile's own files are private to their owner.
-        let create = |path: &Path| File::create_new(path);
-        let folder = destination.parent().unwrap_or(Path::new("."));
-        let temporary = tempfile::Builder::new().prefix(".fvf-").make_in(folder, create)?;
-        let (file, temporary) = temporary.into_parts();
+        let (file, temporary) = Temporary::create(destination.parent().unwrap_or(Path::new(".")))?;
         if let Some(old) = old {
             file.set_permissions(old.permissions())?;
         }
@@ -68,11 +64,57 @@ impl Output {
         let finish = || -> io::Result<()> {
             drop(file.into_inner()?);
             match rename {
-                Some((temporary, destination)) => Ok(temporary.persist(destination)?),
+                Some((temporary, destination)) => temporary.rename(&destination),
                 None => Ok(()),
             }
         };
         finish().map_err(Error::writing(&path))
+    }
+
+    /// Removes the temporary file of every unfinished output, for a process that was interrupted.
+    ///
+    /// `exit` should end the process. Until it returns, no thread can start another output.
+    pub fn abandon_all(exit: impl FnOnce()) {
+        let unfinished = Temporary::all();
+        unfinished.iter().for_each(|path| _ = fs::remove_file(path));
+        exit();
+    }
+}
+
+/// A file that is removed unless it is renamed.
+#[derive(Debug)]
+struct Temporary(PathBuf);
+
+impl Temporary {
+    /// Those that exist now.
+    fn all() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+        static ALL: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+        ALL.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn create(folder: &Path) -> io::Result<(File, Self)> {
+        let mut all = Self::all();
+        // Opened here, since tempfile's own files are private to their owner.
+        let create = |path: &Path| File::create_new(path);
+        let (file, path) =
+            tempfile::Builder::new().prefix(".fvf-").make_in(folder, create)?.keep()?;
+        all.insert(path.clone());
+        Ok((file, Self(path)))
+    }
+
+    fn rename(self, destination: &Path) -> io::Result<()> {
+        fs::rename(&self.0, destination)?;
+        Self::all().remove(&self.0);
+        Ok(())
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        let mut all = Self::all();
+        if all.remove(&self.0) {
+            _ = fs::remove_file(&self.0);
+        }
     }
 }
 

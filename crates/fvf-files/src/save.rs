@@ -30,6 +30,13 @@ pub fn save(
     format: OutputFormat,
     options: &SaveOptions<'_>,
 ) -> Result<Vec<String>, Error> {
+    let flat;
+    let scene = if format.has_primitives() {
+        flat = scene.without_patches().map_err(Error::writing(path))?;
+        &*flat
+    } else {
+        scene
+    };
     let mut output = Output::create(path)?;
     let mut out = Watched::new(&mut output, options.progress.unwrap_or(&|_| ()));
     let mut notes = if format.has_primitives() { unused_vertices(scene) } else { Vec::new() };

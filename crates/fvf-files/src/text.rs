@@ -13,5 +13,9 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 }
 
 pub(crate) fn read(path: &Path) -> io::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+    Ok(decode(&fs::read(path)?).into_owned())
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }

@@ -55,7 +55,7 @@ pub(crate) fn run(args: &Args) -> Result {
     let Args { files, output, .. } = args;
     let conversion = |format| -> Result<_> {
         let (options, reader) = (args.target.options(format)?, args.input.reader()?);
-        Ok(Conversion { reader, texture_folders: &args.textures, format, options })
+        Ok(Conversion { reader, texture_folders: args.textures.clone(), format, options })
     };
     let is_many = files.len() > 1 || files[0].is_dir();
     let is_folder = output.is_dir() || output.to_string_lossy().ends_with(is_separator);
@@ -73,6 +73,6 @@ pub(crate) fn run(args: &Args) -> Result {
         (None, format) if is_many || is_folder || format.is_some() => {
             batch::run(&conversion(format.unwrap_or(OutputFormat::Glb))?, files, output)
         }
-        _ => conversion(format_of(output)?)?.run_alone(&files[0], output),
+        _ => conversion(format_of(output)?)?.run_alone(&files[0], output, |scene| Ok(scene)),
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use fvf_files::table;
+use fvf_files::{shader, table};
 
 use crate::console;
 use crate::failure::Result;
@@ -16,11 +16,11 @@ Examples:
   fvf dump level.dat --layout 'xyz|normal|tex1' --offset 0x400 --count 10
   fvf dump hull.vb --layout 'position:float16_4, normal:dec3n' --csv > hull.csv";
 
-/// Print each vertex's values, in Direct3D's coordinates
+/// Print each vertex's values, in Direct3D's coordinates, or disassemble a shader
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A model, a recipe or a file with raw buffers
+    /// A model, a recipe, a vertex shader or a file with raw buffers
     file: PathBuf,
 
     /// Print comma-separated values instead of aligned columns
@@ -33,6 +33,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result {
     let reader = args.input.reader()?;
+    if reader.recipe.is_none() && shader::is_shader(&args.file) {
+        return Ok(write!(io::stdout(), "{}", shader::open(&args.file)?)?);
+    }
     let input = reader.open(&args.file)?;
     let scene = reader.scene(&input)?;
     scene.notes.iter().for_each(console::note);

@@ -23,7 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A model, a recipe or a file with raw buffers
+    /// A model, a recipe, a vertex shader or a file with raw buffers
     file: PathBuf,
 
     /// Print JSON
@@ -36,6 +36,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result {
     let reader = args.input.reader()?;
+    if reader.recipe.is_none() && fvf_files::shader::is_shader(&args.file) {
+        return super::shader_info::run(&args.file, args.json);
+    }
     let input = reader.open(&args.file)?;
     let buffers = input.buffers()?;
     // Buffers that cannot be drawn can still be read raw, so they are shown before the error.

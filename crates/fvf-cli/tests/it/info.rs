@@ -67,3 +67,20 @@ fn a_cage_that_cannot_be_drawn_still_shows_its_buffers() {
     folder.write("a.sdkmesh", corpus("dxsdk-legacy/AnimatedHead.sdkmesh"));
     assert!(info(&folder, "a.sdkmesh", 1)["vertex_buffers"][0]["count"].as_u64() > Some(0));
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn named_animations_take_the_place_of_the_one_beside_the_model() {
+    let folder = Folder::new();
+    folder.write("a.sdkmesh", corpus("dxsdk-legacy/soldier.sdkmesh"));
+    for name in ["a.sdkmesh_anim", "walk.sdkmesh_anim", "moves/run.anim"] {
+        folder.write(name, corpus("dxsdk-legacy/soldier.sdkmesh_anim"));
+    }
+    let clips = |options: &str| -> Vec<Value> {
+        let json = info(&folder, &format!("a.sdkmesh {options}"), 0);
+        json["clips"].as_array().unwrap().iter().map(|clip| clip["name"].clone()).collect()
+    };
+    assert_eq!(clips(""), ["a"]);
+    assert_eq!(clips("--animation walk.sdkmesh_anim --animation moves/run.anim"), ["walk", "run"]);
+    folder.refuses("convert a.sdkmesh --animation gone -o a.glb", 1, &["cannot read gone"]);
+}

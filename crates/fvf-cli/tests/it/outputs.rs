@@ -58,3 +58,44 @@ fn outputs_have_ordinary_permissions_and_follow_links() {
     set_mode(0o440).unwrap();
     folder.refuses("convert a.vb --layout xyz -o b.bin", 1, &["read-only"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_old_output_and_nothing_else() {
+    let folder = Folder::new();
+    folder.write("a.vb", quad().repeat(3000));
+    for name in ["b.bin", "b.csv", "b.glb", "b.gltf", "b.obj", "b.ply"] {
+        folder.write(name, "old");
+        // A limit on the size of files makes a write fail part of the way, as a full disk does.
+        let script = format!("trap '' XFSZ; ulimit -f 16; $0 convert a.vb --layout xyz -o {name}");
+        let run = folder.shell(&script).output().unwrap();
+        let message = String::from_utf8(run.stderr).unwrap();
+        assert!(message.contains(&format!("cannot write {name}")), "{message}");
+        assert_eq!((run.status.code(), folder.text(name)), (Some(1), "old".into()));
+    }
+    assert_eq!(folder.list("").len(), 7);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_the_old_output_and_nothing_else() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = Folder::new();
+    folder.write("b.csv", "old");
+    // A sparse file: it takes no room, and its rows take far longer to write than the test does.
+    std::fs::File::create(folder.path("a.vb")).unwrap().set_len(3 << 30).unwrap();
+    let script = "exec $0 convert a.vb --layout xyz --threads 1 -o b.csv";
+    let mut child = folder.shell(script).spawn().unwrap();
+    let is_writing = |name: &String| {
+        name.starts_with(".fvf-") && folder.path(name).metadata().unwrap().len() > 1 << 20
+    };
+    while !folder.list("").iter().any(is_writing) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    folder.shell(&format!("kill -INT {}", child.id())).status().unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    assert_eq!(folder.list(""), ["a.vb", "b.csv"]);
+    assert_eq!(folder.text("b.csv"), "old");
+}

@@ -21,6 +21,14 @@ impl Folder {
         command
     }
 
+    /// A shell script that is ready to run here, with `fvf` as its `$0`.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> std::process::Command {
+        let mut shell = std::process::Command::new("sh");
+        shell.current_dir(self.0.path()).args(["-c", script, env!("CARGO_BIN_EXE_fvf")]);
+        shell
+    }
+
     /// Runs `fvf`, checks its exit status, and returns its standard output and standard error.
     #[track_caller]
     pub(crate) fn run(&self, args: &[&str], status: i32) -> (String, String) {

@@ -78,7 +78,7 @@ impl Writer<'_> {
                 let positions = bytemuck::cast_slice(&positions[rows]);
                 return push_lines::<3>(text, b"v", positions, has_non_finite);
             };
-            let join = |(p, [r, g, b, _]): (&Vec3, _)| [p.x, p.y, p.z, r, g, b];
+            let join = |(p, [r, g, b, _]): (&Vec3, [f32; 4])| [p.x, p.y, p.z, r, g, b];
             let both: Vec<_> = positions[rows].iter().zip(colors).map(join).collect();
             push_lines(text, b"v", &both, has_non_finite);
         })?;

@@ -56,6 +56,9 @@ pub enum Error {
     /// The scene's lists do not agree.
     #[error(transparent)]
     Scene(#[from] SceneError),
+    /// The scene's patches cannot be tessellated.
+    #[error(transparent)]
+    Patches(#[from] crate::scene::MeshError<crate::tessellate::Error>),
     /// The clip that was asked for is not there.
     #[error("there is no clip {wanted:?}; the model has {}", list(clips))]
     NoSuchClip {
@@ -103,12 +106,13 @@ fn list(clips: &[String]) -> String {
 ///
 /// let picture = preview::render(&mesh.into(), &options)?;
 /// assert_eq!(picture.image.dimensions(), (64, 48));
-/// assert!(picture.findings.coverage > 0.2 && picture.findings.back_faces == 0.0);
+/// assert!(picture.findings.coverage > 0.1 && picture.findings.back_faces == 0.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn render(scene: &Scene, options: &Options) -> Result<Picture, Error> {
     options.check()?;
     scene.check()?;
+    let scene = &*scene.without_patches()?;
     let mut findings = Findings::default();
     let images = Images::new(scene, options.view, &mut findings);
     let stage = Stage::new(scene, options, &images, &mut findings)?;

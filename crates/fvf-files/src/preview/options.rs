@@ -54,7 +54,12 @@ pub enum View {
 }
 
 impl Word for View {
-    const WORDS: &[(&str, Self)] = &[("shaded", Self::Shaded), ("wireframe", Self::Wireframe), ("normals", Self::Normals), ("uv", Self::Uv)];
+    const WORDS: &[(&str, Self)] = &[
+        ("shaded", Self::Shaded),
+        ("wireframe", Self::Wireframe),
+        ("normals", Self::Normals),
+        ("uv", Self::Uv),
+    ];
 }
 
 /// What becomes of a triangle that Direct3D's default cull mode would remove.
@@ -70,7 +75,8 @@ pub enum BackFaces {
 }
 
 impl Word for BackFaces {
-    const WORDS: &[(&str, Self)] = &[("mark", Self::Mark), ("cull", Self::Cull), ("show", Self::Show)];
+    const WORDS: &[(&str, Self)] =
+        &[("mark", Self::Mark), ("cull", Self::Cull), ("show", Self::Show)];
 }
 
 /// The size of a picture in pixels.

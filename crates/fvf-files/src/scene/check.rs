@@ -19,7 +19,22 @@ pub struct SceneError {
     pub count: usize,
 }
 
+/// An error that one mesh of a scene gave.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{mesh}: {error}")]
+#[non_exhaustive]
+pub struct MeshError<E> {
+    /// The mesh, in words.
+    pub mesh: String,
+    /// What went wrong with it.
+    pub error: E,
+}
+
 impl Scene<'_> {
+    /// Names mesh number `index` in an error.
+    pub(crate) fn blame<E>(&self, index: usize) -> impl Fn(E) -> MeshError<E> {
+        move |error| MeshError { mesh: label("mesh", index, &self.meshes[index].name), error }
+    }
     /// Checks that every index, vertex indices included, names something, and that parents come
     /// before their children.
     pub fn check(&self) -> Result<(), SceneError> {

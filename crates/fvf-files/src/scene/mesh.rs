@@ -2,6 +2,7 @@
 
 use fvf::Vertices;
 use fvf::draw::{Indices, Primitive};
+use fvf::tessellate::Surface;
 use glam::Mat4;
 
 /// Vertices, and the parts that draw them.
@@ -15,6 +16,9 @@ pub struct Mesh<'a> {
     pub parts: Vec<Part<'a>>,
     /// The bones that move the vertices. Blend elements alone do not make a skin.
     pub skin: Option<Skin>,
+    /// What the vertices are the control points of, if anything. Each part is then a point list
+    /// that has one patch after another, each in row order.
+    pub patches: Option<Surface>,
 }
 
 /// One draw, with one material.
@@ -32,7 +36,7 @@ impl<'a> Mesh<'a> {
     /// A nameless mesh that draws all of `vertices` in order.
     pub fn new(vertices: Vertices<'a>, primitive: Primitive) -> Self {
         let parts = vec![Part { primitive, indices: None, material: None }];
-        Self { name: String::new(), vertices, parts, skin: None }
+        Self { name: String::new(), vertices, parts, skin: None, patches: None }
     }
 
     /// The whole points, lines or triangles that `part` draws, degenerate ones included.
@@ -70,7 +74,7 @@ impl<'a> Mesh<'a> {
 
     /// The same mesh, with a copy of whatever it borrowed.
     pub fn into_owned(self) -> Mesh<'static> {
-        let Self { name, vertices, parts, skin } = self;
+        let Self { name, vertices, parts, skin, patches } = self;
         let own = |Part { primitive, indices, material }: Part| Part {
             primitive,
             indices: indices.map(Indices::into_owned),
@@ -81,6 +85,7 @@ impl<'a> Mesh<'a> {
             vertices: vertices.into_owned(),
             parts: parts.into_iter().map(own).collect(),
             skin,
+            patches,
         }
     }
 }

@@ -4,6 +4,7 @@
 //! the right-handed space of glTF, OBJ and PLY. Matrices are `glam`'s: the 16 floats of a Direct3D
 //! matrix, in file order, are [`Mat4::from_cols_array`].
 
+mod attributes;
 mod check;
 mod clip;
 mod handedness;
@@ -18,7 +19,8 @@ use std::sync::Arc;
 
 use glam::Mat4;
 
-pub use check::SceneError;
+pub(crate) use attributes::{bits, welded};
+pub use check::{MeshError, SceneError};
 pub use clip::{Channels, Clip, Key, Keys, Track};
 pub use handedness::Handedness;
 pub use material::{Material, TextureSlot};
@@ -101,6 +103,19 @@ impl Scene<'_> {
     /// The vertices of all meshes, with each mesh counted once.
     pub fn vertex_count(&self) -> usize {
         self.meshes.iter().map(|mesh| mesh.vertices.len()).sum()
+    }
+
+    /// The same scene with other meshes.
+    pub(crate) fn with_meshes<'m>(&self, meshes: Vec<Mesh<'m>>) -> Scene<'m> {
+        Scene {
+            nodes: self.nodes.clone(),
+            meshes,
+            materials: self.materials.clone(),
+            clips: self.clips.clone(),
+            images: self.images.clone(),
+            handedness: self.handedness,
+            notes: self.notes.clone(),
+        }
     }
 
     /// The same scene, with a copy of whatever it borrowed.

@@ -51,6 +51,11 @@ impl Mesh<'_> {
     /// Each vertex's unit normal as the triangles around it give it, weighted by area. It is zero
     /// for a vertex that no triangle with an area uses.
     pub fn smooth_normals(&self) -> Vec<Vec3> {
+        self.area_normals().into_iter().map(Vec3::normalize_or_zero).collect()
+    }
+
+    /// For each vertex, the sum of its triangles' normals, each as long as twice its area.
+    pub(crate) fn area_normals(&self) -> Vec<Vec3> {
         let positions = self.positions();
         let mut normals = vec![Vec3::ZERO; positions.len()];
         for corners in self.parts.iter().flat_map(|part| self.triangles(part)) {
@@ -60,7 +65,7 @@ impl Mesh<'_> {
                 corners.into_iter().for_each(|corner| normals[corner as usize] += normal);
             }
         }
-        normals.into_iter().map(Vec3::normalize_or_zero).collect()
+        normals
     }
 }
 

@@ -41,7 +41,7 @@ impl<'a> File<'a> {
             let parts = self.runs(index)?.into_iter().map(|run| run.part(range.start)).collect();
             let vertices = self.vertices(&what, record, range)?;
             let skin = skin::from_blend_elements(&what, &vertices, &record.bones, &pose)?;
-            meshes.push(Mesh { name: record.name.clone(), vertices, parts, skin });
+            meshes.push(Mesh { patches: None, name: record.name.clone(), vertices, parts, skin });
         }
         scene.meshes = meshes;
         find_light_maps(&mut scene);

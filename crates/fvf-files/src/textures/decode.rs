@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Cursor;
 
 use dds::header::ParseOptions;
-use image::{DynamicImage, ImageFormat, RgbaImage};
+use image::{DynamicImage, ImageBuffer, ImageFormat, Pixel, Rgba32FImage, RgbaImage};
 
 /// The most pixels in a DDS file: 8192 squared, the most that Direct3D 9 drivers offer.
 const MAX_PIXELS: u64 = 1 << 26;
@@ -42,13 +42,27 @@ pub fn decode(file: &[u8]) -> Result<RgbaImage, DecodeError> {
     }
 }
 
+/// [`decode`] with no loss for 16-bit and floating-point files.
+pub(super) fn decode_floats(file: &[u8]) -> Result<Rgba32FImage, DecodeError> {
+    match format(file) {
+        ImageFormat::Dds => Ok(dds_surface(file, dds::ColorFormat::RGBA_F32)?.0),
+        format => image::load_from_memory_with_format(file, format)
+            .map(DynamicImage::into_rgba32f)
+            .map_err(DecodeError::Image),
+    }
+}
+
 /// TGA is the one format with no signature.
 fn format(file: &[u8]) -> ImageFormat {
     use ImageFormat::{Bmp, Dds, Jpeg, Png, Tga};
     image::guess_format(file).ok().filter(|f| matches!(f, Bmp | Dds | Jpeg | Png)).unwrap_or(Tga)
 }
 
-fn decode_dds(file: &[u8]) -> Result<RgbaImage, DecodeError> {
+/// The first surface in `color`, whose channels must be the pixel's, and the file's own format.
+fn dds_surface<P: Pixel<Subpixel: bytemuck::Pod>>(
+    file: &[u8],
+    color: dds::ColorFormat,
+) -> Result<(ImageBuffer<P, Vec<P::Subpixel>>, dds::Format), DecodeError> {
     let options = ParseOptions::new_permissive(Some(file.len() as u64));
     let mut decoder =
         dds::Decoder::new_with_options(Cursor::new(file), &options).map_err(DecodeError::Dds)?;
@@ -56,10 +70,15 @@ fn decode_dds(file: &[u8]) -> Result<RgbaImage, DecodeError> {
     if size.pixels() > MAX_PIXELS {
         return Err(DecodeError::TooLarge { width: size.width, height: size.height });
     }
-    let mut image = RgbaImage::new(size.width, size.height);
-    let view = dds::ImageViewMut::new(&mut image, size, dds::ColorFormat::RGBA_U8);
+    let mut image = ImageBuffer::<P, _>::new(size.width, size.height);
+    let view = dds::ImageViewMut::new(bytemuck::cast_slice_mut(&mut image), size, color);
     decoder.read_surface(view.expect("an image of that size")).map_err(DecodeError::Dds)?;
-    if matches!(decoder.format(), dds::Format::BC5_UNORM | dds::Format::BC5_SNORM) {
+    Ok((image, decoder.format()))
+}
+
+fn decode_dds(file: &[u8]) -> Result<RgbaImage, DecodeError> {
+    let (mut image, format): (RgbaImage, _) = dds_surface(file, dds::ColorFormat::RGBA_U8)?;
+    if matches!(format, dds::Format::BC5_UNORM | dds::Format::BC5_SNORM) {
         image.pixels_mut().for_each(|pixel| pixel[2] = normal_z(pixel[0], pixel[1]));
     }
     Ok(image)

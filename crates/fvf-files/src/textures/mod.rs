@@ -2,6 +2,7 @@
 
 mod decode;
 mod search;
+mod texels;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ pub use decode::{DecodeError, decode};
 pub(crate) use decode::{Portable, is_cut_out, portable};
 pub use image::RgbaImage;
 pub(crate) use search::Search;
+pub use texels::Texels;
 
 use crate::scene::Scene;
 

@@ -3,9 +3,9 @@
 mod flat_formats;
 mod gltf_attributes;
 mod gltf_scenes;
+mod preview;
 mod recipes;
 mod samples;
-mod preview;
 mod scene;
 mod sdkmesh;
 mod sdkmesh_corpus;

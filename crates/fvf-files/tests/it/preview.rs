@@ -209,7 +209,10 @@ fn a_picture_never_replaces_the_models_texture() {
     let [texture, other] = ["t.png", "other.png"].map(|name| folder.path().join(name));
     std::fs::write(&texture, &scene.images["t"]).unwrap();
     std::fs::write(&other, "old").unwrap();
-    assert!(matches!(save(&picture.image, &scene, &texture), Err(fvf_files::Error::WouldLose { .. })));
+    assert!(matches!(
+        save(&picture.image, &scene, &texture),
+        Err(fvf_files::Error::WouldLose { .. })
+    ));
     save(&picture.image, &scene, &other).unwrap();
     assert_eq!(image::open(other).unwrap().into_rgba8(), picture.image);
 }
