@@ -9,5 +9,8 @@ mod layout_fvf;
 mod layout_rules;
 mod layout_text;
 mod model;
+mod process;
+mod shader;
 mod tessellate;
 mod texture;
+mod wine;

@@ -1,6 +1,7 @@
 //! What the tests of several topics share.
 
 pub(crate) mod blender;
+pub(crate) mod conformance;
 pub(crate) mod corpus;
 pub(crate) mod glb;
 pub(crate) mod scenes;

@@ -94,6 +94,7 @@ fn random_mesh(rng: &mut Rng, nodes: usize, materials: usize) -> Mesh<'static> {
         weights: some(rng).into_iter().map(|vertex| (vertex, odd_float(rng))).collect(),
     };
     Mesh {
+        patches: None,
         name: String::new(),
         vertices: random_vertices(rng, count as usize),
         parts: list(rng, 4, part),
