@@ -51,7 +51,12 @@ pub(crate) fn run(conversion: &Conversion<'_>, inputs: &[PathBuf], folder: &Path
 
 fn convert(conversion: &Conversion<'_>, Job { input, output }: &Job) -> Result<Vec<String>> {
     output.parent().map(create_folder).transpose()?;
-    let mut notes = conversion.run(input, output, |scene| Ok(scene), &|_| ())?;
+    let mut notes = conversion.run(
+        input,
+        output,
+        conversion.supplies().then_some(&|scene| conversion.supply(scene)),
+        &|_| (),
+    )?;
     if output.file_stem() != input.file_stem() {
         notes.push(format!("written as {}, since its name is taken", output.display()));
     }

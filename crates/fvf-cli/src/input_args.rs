@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fvf::draw::{IndexType, Primitive};
 use fvf_files::Input;
 use fvf_files::raw::{RawIndices, RawMesh, RawStream, Recipe, Word, parse_integer};
-use fvf_files::scene::{Handedness, Scene};
+use fvf_files::scene::Handedness;
 
 use crate::failure::{Failure, Result};
 use crate::layout_arg::LayoutArg;
@@ -16,7 +16,7 @@ use crate::layout_arg::LayoutArg;
 pub(crate) struct InputArgs {
     /// Read FILE by a recipe, which can give several streams and meshes
     #[arg(long, value_name = "FILE.toml", conflicts_with = "RawArgs")]
-    recipe: Option<PathBuf>,
+    pub(crate) recipe: Option<PathBuf>,
 
     /// The data is right-handed, as in XNA or OpenGL, so do not mirror it
     #[arg(long)]
@@ -27,6 +27,9 @@ pub(crate) struct InputArgs {
     #[arg(long, value_name = "FILE")]
     animation: Vec<PathBuf>,
 
+    /// The rate of a .x file's animation [default: what it states, or what its keys suggest]
+    #[arg(long, value_name = "N", value_parser = rate)]
+    ticks_per_second: Option<f64>,
     #[command(flatten)]
     raw: RawArgs,
 }
@@ -80,6 +83,13 @@ fn integer<T: TryFrom<i128>>(text: &str) -> std::result::Result<T, &'static str>
     parse_integer(text).ok_or("expected a whole number in range, such as 1024 or 0x400")
 }
 
+fn rate(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|rate: &f64| rate.is_normal() && *rate > 0.0)
+        .ok_or("expected a number above 0")
+}
+
 pub(crate) fn word<T: Word + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::WORDS.iter().map(|&(word, _)| word))
         .map(|word| T::from_word(&word).expect("one of the words"))
@@ -127,7 +137,8 @@ impl InputArgs {
             Some(path) => Some(Recipe::open(path)?),
             None => self.raw.mesh()?.map(Recipe::from),
         };
-        Ok(Reader { recipe, right_handed: self.right_handed, animations: self.animation.clone() })
+        let Self { right_handed, ticks_per_second, .. } = *self;
+        Ok(Reader { recipe, right_handed, ticks_per_second, animations: self.animation.clone() })
     }
 }
 
@@ -135,26 +146,26 @@ impl InputArgs {
 pub(crate) struct Reader {
     pub(crate) recipe: Option<Recipe>,
     right_handed: bool,
+    ticks_per_second: Option<f64>,
     animations: Vec<PathBuf>,
 }
 
 impl Reader {
     pub(crate) fn open(&self, path: &Path) -> Result<Input> {
-        let input = match &self.recipe {
+        let mut input = match &self.recipe {
             Some(recipe) => Input::with_recipe(path, recipe.clone())?,
             None => Input::open(path)?,
         };
-        Ok(match &self.animations[..] {
-            [] => input,
-            named => input.with_animations(named.to_vec()),
-        })
-    }
-
-    pub(crate) fn scene<'a>(&self, input: &'a Input) -> Result<Scene<'a>> {
-        let mut scene = input.scene()?;
         if self.right_handed {
-            scene.handedness = Handedness::Right;
+            input = input.with_handedness(Handedness::Right);
         }
-        Ok(scene)
+        if let Some(rate) = self.ticks_per_second {
+            input = input.with_ticks_per_second(rate);
+        }
+        Ok(if self.animations.is_empty() {
+            input
+        } else {
+            input.with_animations(self.animations.clone())
+        })
     }
 }

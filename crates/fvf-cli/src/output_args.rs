@@ -1,9 +1,14 @@
 //! The options that say how to write a scene, and the way from an input to an output.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use fvf::Usage;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fvf_files::bin::Overflow;
 use fvf_files::scene::Scene;
+use fvf_files::x::Encoding;
 use fvf_files::{OutputFormat, SaveOptions};
 
 use crate::console;
@@ -25,7 +30,7 @@ pub(crate) struct OutputArgs {
     textures: Vec<PathBuf>,
 }
 
-/// The layout of a bare vertex buffer.
+/// The choices that some formats offer.
 #[derive(Clone, clap::Args)]
 pub(crate) struct TargetArgs {
     /// The layout to write a bare vertex buffer in. What it leaves out is dropped
@@ -39,13 +44,29 @@ pub(crate) struct TargetArgs {
     /// Convert as D3DX's CloneMesh does: its rounding, and its wrapping and clamping
     #[arg(long, requires = "to", conflicts_with = "clamp")]
     pub(crate) d3dx: bool,
+    /// The encoding of a .x file [default: that of a .x input, or else txt]
+    #[arg(long, ignore_case = true, value_parser = encoding())]
+    encoding: Option<Encoding>,
+}
+
+fn encoding() -> impl TypedValueParser<Value = Encoding> {
+    PossibleValuesParser::new(Encoding::ALL.map(Encoding::name))
+        .map(|name| name.parse().expect("one of the names"))
 }
 
 impl TargetArgs {
     pub(crate) fn options(&self, format: OutputFormat) -> Result<SaveOptions<'static>> {
-        if self.to.is_some() && format != OutputFormat::Bin {
-            let extension = format.extension();
-            return Err(Failure::Usage(format!("--to is for .bin output, not .{extension}")));
+        let owners = [
+            (self.to.is_some(), "--to", OutputFormat::Bin),
+            (self.encoding.is_some(), "--encoding", OutputFormat::X),
+        ];
+        if let Some((_, option, owner)) =
+            owners.iter().find(|&&(is_given, _, owner)| is_given && owner != format)
+        {
+            let (owner, extension) = (owner.extension(), format.extension());
+            return Err(Failure::Usage(format!(
+                "{option} is for .{owner} output, not .{extension}"
+            )));
         }
         let overflow = match (self.clamp, self.d3dx) {
             (_, true) => Overflow::D3dx,
@@ -53,7 +74,7 @@ impl TargetArgs {
             _ => Overflow::Refuse,
         };
         let to = self.to.as_ref().map(LayoutArg::parse).transpose()?;
-        Ok(SaveOptions { to, overflow, ..SaveOptions::default() })
+        Ok(SaveOptions { to, overflow, encoding: self.encoding, ..SaveOptions::default() })
     }
 }
 
@@ -64,6 +85,9 @@ pub(crate) fn format_of(output: &Path) -> Result<OutputFormat> {
         Failure::Usage(format!("{} must end in one of .{}", output.display(), known.join(", .")))
     })
 }
+
+/// What a command does to a scene between reading and writing it.
+pub(crate) type Change<'a> = &'a dyn Fn(&mut Scene<'_>) -> Result;
 
 /// Everything about a conversion but its two files.
 pub(crate) struct Conversion<'a> {
@@ -80,24 +104,51 @@ impl Conversion<'_> {
         Ok(Self { reader, texture_folders: output.textures.clone(), format, options })
     }
 
-    /// Converts one file by way of `change`, and returns the notes on it. `progress` is told of
-    /// the bytes written.
+    /// Converts one file, and returns the notes on it. `progress` is told of the bytes written.
     pub(crate) fn run(
         &self,
         input: &Path,
         output: &Path,
-        change: impl for<'s> FnOnce(Scene<'s>) -> Result<Scene<'s>>,
+        change: Option<Change<'_>>,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<String>> {
         let mut input = self.reader.open(input)?;
         input.prepare_for(output, self.format)?;
-        let mut scene = change(self.reader.scene(&input)?)?;
+        let options = SaveOptions { progress: Some(progress), ..self.options.clone() };
+        if self.format == OutputFormat::X
+            && change.is_none()
+            && let Some(document) = input.document()?
+        {
+            fvf_files::save_document(document, output, &options)?;
+            return Ok(Vec::new());
+        }
+        let mut scene = input.scene()?;
+        if let Some(change) = change {
+            change(&mut scene)?;
+        }
         if self.format.has_textures() {
             input.load_textures(&mut scene, &self.texture_folders);
         }
-        let options = SaveOptions { progress: Some(progress), ..self.options.clone() };
         let notes = fvf_files::save(&scene, output, self.format, &options)?;
         Ok([scene.notes, notes].concat())
+    }
+
+    /// Whether there is a layout for [`supply`](Self::supply) to fill.
+    pub(crate) fn supplies(&self) -> bool {
+        self.options.to.is_some()
+    }
+
+    /// Generates what the output's layout has and the meshes lack.
+    pub(crate) fn supply(&self, scene: &mut Scene<'_>) -> Result {
+        let Some(to) = &self.options.to else { return Ok(()) };
+        let mut made = BTreeSet::new();
+        for mesh in &mut scene.meshes {
+            made.extend(mesh.supply(to)?.into_iter().map(Usage::name));
+        }
+        scene.notes.extend(
+            (!made.is_empty()).then(|| format!("generated: {}", Vec::from_iter(made).join(", "))),
+        );
+        Ok(())
     }
 
     /// Converts one file, with progress and notes on standard error.
@@ -105,7 +156,7 @@ impl Conversion<'_> {
         &self,
         input: &Path,
         output: &Path,
-        change: impl for<'s> FnOnce(Scene<'s>) -> Result<Scene<'s>>,
+        change: Option<Change<'_>>,
     ) -> Result {
         let progress = Progress::bytes(output.display());
         let notes = self.run(input, output, change, &|bytes| progress.advance(bytes))?;

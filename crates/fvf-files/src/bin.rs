@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use fvf::codec::{Repack, Rounding, Stream, StreamMut};
+use fvf::draw::IndexType;
 use fvf::{Layout, Vertices};
 use rayon::prelude::*;
 
@@ -61,6 +62,22 @@ pub fn write(
         notes.push("the file is the bare vertex buffer, so the indices are left out".into());
     }
     Ok(notes)
+}
+
+/// The index buffer for what [`write()`] gives: every part as a list, counting vertices through all
+/// meshes. Indices have 16 bits if that is enough.
+pub fn indices(scene: &Scene<'_>) -> (Vec<u8>, IndexType) {
+    let ty = if scene.vertex_count() <= 1 << 16 { IndexType::U16 } else { IndexType::U32 };
+    let (mut bytes, mut first) = (Vec::new(), 0);
+    for mesh in &scene.meshes {
+        for part in &mesh.parts {
+            mesh.list(part)
+                .iter()
+                .for_each(|index| bytes.extend(&(first + index).to_le_bytes()[..ty.size()]));
+        }
+        first += mesh.vertices.len() as u32;
+    }
+    (bytes, ty)
 }
 
 fn check(scene: &Scene<'_>, to: &Layout, overflow: Overflow) -> Result<(), WriteError> {

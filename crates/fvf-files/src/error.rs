@@ -9,7 +9,7 @@ use crate::raw::{RawError, RecipeError};
 use crate::scene::{MeshError, SceneError};
 use crate::state::StateError;
 use crate::textures::DecodeError;
-use crate::{gltf, sdkmesh};
+use crate::{gltf, sdkmesh, x};
 
 /// Why a file could not be read or written.
 ///
@@ -58,6 +58,22 @@ pub enum Error {
         path: PathBuf,
         /// What is wrong.
         source: Box<sdkmesh::Error>,
+    },
+    /// A `.x` file is wrong.
+    #[error("{}", path.display())]
+    X {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong.
+        source: Box<x::ReadError>,
+    },
+    /// A glTF file is wrong.
+    #[error("{}", path.display())]
+    Gltf {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong.
+        source: gltf::ReadError,
     },
     /// A STATE does not parse.
     #[error("{}", path.display())]
@@ -115,6 +131,9 @@ pub enum WriteError {
     /// glTF cannot hold the scene.
     #[error(transparent)]
     Gltf(gltf::WriteError),
+    /// A `.x` file cannot hold the scene.
+    #[error(transparent)]
+    X(#[from] x::WriteError),
     /// A layout's type cannot hold a value.
     #[error(
         "{}{first}{}",

@@ -6,6 +6,12 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InputFormat {
+    /// A DirectX `.x` file in any encoding.
+    X,
+    /// Binary glTF.
+    Glb,
+    /// glTF as JSON.
+    Gltf,
     /// A model of the DirectX SDK.
     Sdkmesh,
     /// A [`Recipe`](crate::raw::Recipe) that names its own files.
@@ -14,11 +20,14 @@ pub enum InputFormat {
 
 impl InputFormat {
     /// Every format.
-    pub const ALL: &[Self] = &[Self::Sdkmesh, Self::Recipe];
+    pub const ALL: &[Self] = &[Self::X, Self::Glb, Self::Gltf, Self::Sdkmesh, Self::Recipe];
 
     /// The extension, in lower case and without its dot.
     pub const fn extension(self) -> &'static str {
         match self {
+            Self::X => "x",
+            Self::Glb => "glb",
+            Self::Gltf => "gltf",
             Self::Sdkmesh => "sdkmesh",
             Self::Recipe => "toml",
         }
@@ -39,6 +48,8 @@ pub enum OutputFormat {
     Glb,
     /// The same as JSON, in one file.
     Gltf,
+    /// A DirectX `.x` file, with any embedded textures beside it.
+    X,
     /// Wavefront OBJ, with a `.mtl` file and textures beside it if there are materials.
     Obj,
     /// Binary PLY.
@@ -51,13 +62,15 @@ pub enum OutputFormat {
 
 impl OutputFormat {
     /// Every format.
-    pub const ALL: &[Self] = &[Self::Glb, Self::Gltf, Self::Obj, Self::Ply, Self::Bin, Self::Csv];
+    pub const ALL: &[Self] =
+        &[Self::Glb, Self::Gltf, Self::X, Self::Obj, Self::Ply, Self::Bin, Self::Csv];
 
     /// The extension, in lower case and without its dot.
     pub const fn extension(self) -> &'static str {
         match self {
             Self::Glb => "glb",
             Self::Gltf => "gltf",
+            Self::X => "x",
             Self::Obj => "obj",
             Self::Ply => "ply",
             Self::Bin => "bin",

@@ -60,6 +60,6 @@ impl Deref for FileBytes {
 }
 
 /// Whether two paths lead to one file, by whatever links and spelling.
-pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

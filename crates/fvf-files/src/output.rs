@@ -40,6 +40,13 @@ impl Output {
         Self::start(path).map_err(Error::writing(path))
     }
 
+    /// Starts the file that will be `path`, with these bytes in it.
+    pub fn holding(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        let mut output = Self::create(path)?;
+        output.write_all(bytes).map_err(Error::writing(path))?;
+        Ok(output)
+    }
+
     fn start(path: &Path) -> io::Result<Self> {
         let output = |file, rename| Self { file: BufWriter::new(file), rename, path: path.into() };
         let old = fs::metadata(path).ok();

@@ -1,6 +1,5 @@
 //! Writing a scene to a file in any format.
 
-use std::io::Write;
 use std::path::Path;
 
 use fvf::Layout;
@@ -8,7 +7,9 @@ use fvf::Layout;
 use crate::bin::Overflow;
 use crate::raw::Word;
 use crate::scene::{Scene, label};
-use crate::{Error, Output, OutputFormat, Watched, WriteError, bin, gltf, obj, ply, table};
+use crate::{
+    Error, Output, OutputFormat, Watched, WriteError, bin, gltf, obj, ply, table, textures, x,
+};
 
 /// The choices that some formats offer. The default changes no value.
 #[derive(Clone, Default)]
@@ -17,6 +18,8 @@ pub struct SaveOptions<'a> {
     pub to: Option<Layout>,
     /// What becomes of a value that `to` cannot hold.
     pub overflow: Overflow,
+    /// The encoding of a `.x` file. `None` keeps a document's own, and is text for a scene.
+    pub encoding: Option<x::Encoding>,
     /// Called with the length of each piece of the file, as it is written.
     pub progress: Option<&'a (dyn Fn(usize) + Sync)>,
 }
@@ -31,7 +34,7 @@ pub fn save(
     options: &SaveOptions<'_>,
 ) -> Result<Vec<String>, Error> {
     let flat;
-    let scene = if format.has_primitives() {
+    let scene = if format.has_primitives() && format != OutputFormat::X {
         flat = scene.without_patches().map_err(Error::writing(path))?;
         &*flat
     } else {
@@ -40,18 +43,24 @@ pub fn save(
     let mut output = Output::create(path)?;
     let mut out = Watched::new(&mut output, options.progress.unwrap_or(&|_| ()));
     let mut notes = if format.has_primitives() { unused_vertices(scene) } else { Vec::new() };
-    let mut beside = Vec::new();
+    let mut files = Vec::new();
     let written = match format {
         OutputFormat::Glb => gltf::write_glb(scene, &mut out).map_err(WriteError::from),
         OutputFormat::Gltf => gltf::write_gltf(scene, &mut out).map_err(WriteError::from),
         OutputFormat::Obj => {
             let library = obj::Library::new(scene, path, &mut notes);
-            for (path, bytes) in library.iter().flat_map(|library| &library.files) {
-                let mut output = Output::create(path)?;
-                output.write_all(bytes).map_err(Error::writing(path))?;
-                beside.push(output);
-            }
-            obj::write(scene, library.as_ref(), &mut out)
+            let written = obj::write(scene, library.as_ref(), &mut out);
+            files.extend(library.into_iter().flat_map(|library| library.files));
+            written
+        }
+        OutputFormat::X => {
+            let scene = textures::set_beside(scene, path, &mut files, &mut notes);
+            let written = x::Document::of_scene(&scene).and_then(|(document, notes)| {
+                x::Document { encoding: options.encoding.unwrap_or_default(), ..document }
+                    .write(&mut out)?;
+                Ok(notes)
+            });
+            written.map_err(WriteError::from)
         }
         OutputFormat::Ply => ply::write(scene, &mut out),
         OutputFormat::Bin => bin::write(scene, options.to.as_ref(), options.overflow, &mut out),
@@ -60,8 +69,27 @@ pub fn save(
         }
     };
     notes.extend(written.map_err(Error::writing(path))?);
-    beside.into_iter().chain([output]).try_for_each(Output::commit)?;
+    let beside = files.iter().map(|(path, bytes)| Output::holding(path, bytes));
+    beside
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter()
+        .chain([output])
+        .try_for_each(Output::commit)?;
     Ok(notes)
+}
+
+/// Writes every object of a `.x` file to `path`. After an error, any file there is as it was.
+pub fn save_document(
+    mut document: x::Document,
+    path: &Path,
+    options: &SaveOptions<'_>,
+) -> Result<(), Error> {
+    let mut output = Output::create(path)?;
+    document.encoding = options.encoding.unwrap_or(document.encoding);
+    document
+        .write(Watched::new(&mut output, options.progress.unwrap_or(&|_| ())))
+        .map_err(Error::writing(path))?;
+    output.commit()
 }
 
 /// Vertices that end in part of a primitive most often mean that the indices were forgotten.

@@ -37,7 +37,7 @@ pub(crate) fn run(args: &Args) -> Result {
         return Ok(write!(io::stdout(), "{}", shader::open(&args.file)?)?);
     }
     let input = reader.open(&args.file)?;
-    let scene = reader.scene(&input)?;
+    let scene = input.scene()?;
     scene.notes.iter().for_each(console::note);
 
     let write = |out: &mut dyn Write| match args.csv {

@@ -42,7 +42,7 @@ pub(crate) fn run(args: &Args) -> Result {
     let input = reader.open(&args.file)?;
     let buffers = input.buffers()?;
     // Buffers that cannot be drawn can still be read raw, so they are shown before the error.
-    let scene = reader.scene(&input);
+    let scene = input.scene();
     if args.json {
         console::print_json(&as_json(&input, scene.as_ref().ok(), &buffers))?;
     } else {

@@ -6,6 +6,7 @@ mod convert;
 mod dump;
 mod explain;
 mod info;
+mod inject;
 mod process;
 mod repack;
 mod shader_info;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Tessellate(tessellate::Args),
     Process(process::Args),
     View(view::Args),
+    Inject(inject::Args),
     Completions(completions::Args),
 }
 
@@ -40,6 +42,7 @@ impl Command {
             Self::Tessellate(args) => tessellate::run(args),
             Self::Process(args) => process::run(args),
             Self::View(args) => view::run(args),
+            Self::Inject(args) => inject::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,7 +1,7 @@
 //! `fvf process`
 
 use std::cell::Cell;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 
 use fvf::process::ClipFlags;
@@ -76,26 +76,30 @@ pub(crate) fn run(args: &Args) -> Result {
     (options.shader, options.samplers) = (shader.as_ref(), &samplers);
     (options.to, options.clamp) = (to.as_ref(), output.target.clamp);
     let flags = Cell::new(None);
-    conversion.run_alone(&args.file, &output.output, |scene| {
-        let mut processed = scene.without_patches()?.processed(&options)?;
-        if let (None, Some(mesh)) = (&to, processed.scene.meshes.first()) {
-            processed.scene.notes.push(format!("the layout is \"{}\"", mesh.vertices.layout()));
-        }
-        if settings.state.modes.clipping {
-            let (file, note) = start_flags(&processed.clip_flags, &output.output)?;
-            flags.set(Some(file));
-            processed.scene.notes.push(note);
-        }
-        Ok(processed.scene)
-    })?;
+    conversion.run_alone(
+        &args.file,
+        &output.output,
+        Some(&|scene| {
+            let mut processed = scene.without_patches()?.processed(&options)?;
+            if let (None, Some(mesh)) = (&to, processed.scene.meshes.first()) {
+                processed.scene.notes.push(format!("the layout is \"{}\"", mesh.vertices.layout()));
+            }
+            if settings.state.modes.clipping {
+                let (file, note) = start_flags(&processed.clip_flags, &output.output)?;
+                flags.set(Some(file));
+                processed.scene.notes.push(note);
+            }
+            *scene = processed.scene;
+            Ok(())
+        }),
+    )?;
     Ok(flags.take().map_or(Ok(()), Output::commit)?)
 }
 
 /// The file of clip flags that goes beside `output`, and a note on it.
 fn start_flags(flags: &[ClipFlags], output: &Path) -> Result<(Output, String)> {
     let path = output.with_added_extension("clip");
-    let mut file = Output::create(&path)?;
-    file.write_all(bytemuck::cast_slice(flags))?;
+    let file = Output::holding(&path, bytemuck::cast_slice(flags))?;
     let outside = flags.iter().filter(|flags| !flags.is_empty()).count();
     let note = format!(
         "{outside} of {} vertices are outside, and stay in clip coordinates; {} has the flags of each as a u32",

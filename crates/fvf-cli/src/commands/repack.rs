@@ -42,9 +42,6 @@ pub(crate) fn run(args: &Args) -> Result {
         )));
     }
     let (options, reader) = (args.target.options(format)?, args.input.reader()?);
-    Conversion { reader, texture_folders: Vec::new(), format, options }.run_alone(
-        &args.file,
-        output,
-        |scene| Ok(scene),
-    )
+    Conversion { reader, texture_folders: Vec::new(), format, options }
+        .run_alone(&args.file, output, None)
 }

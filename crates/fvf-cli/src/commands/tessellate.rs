@@ -184,5 +184,12 @@ pub(crate) fn run(args: &Args) -> Result {
             scale,
         }
     });
-    conversion.run_alone(&args.file, &args.output.output, |scene| Ok(scene.tessellated(&options)?))
+    conversion.run_alone(
+        &args.file,
+        &args.output.output,
+        Some(&|scene| {
+            *scene = scene.tessellated(&options)?;
+            Ok(())
+        }),
+    )
 }

@@ -147,7 +147,7 @@ pub(crate) fn run(args: &Args) -> Result {
     let mut input = reader.open(file)?;
     // Like a .glb, a picture cannot take the place of the buffers that it was made from.
     input.prepare_for(output, OutputFormat::Glb)?;
-    let mut scene = reader.scene(&input)?;
+    let mut scene = input.scene()?;
     input.load_textures(&mut scene, &args.textures);
 
     let picture = preview::render(&scene, &options)?;

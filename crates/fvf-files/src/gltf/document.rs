@@ -5,13 +5,13 @@ use std::mem::take;
 
 use serde_json::{Value, json};
 
-use super::WriteError;
 use super::animations::Animations;
 use super::binary::{Binary, push};
 use super::materials::{Materials, SPECULAR};
 use super::meshes::Geometry;
 use super::nodes::Nodes;
 use super::skins::Skins;
+use super::{MAX_IDS, WriteError};
 use crate::scene::{Instance, Scene};
 
 /// Everything but the `buffers` list, which differs between `.glb` and `.gltf`.
@@ -25,9 +25,12 @@ impl<'a> Document<'a> {
     pub(super) fn new(scene: &'a Scene) -> Result<Self, WriteError> {
         scene.check()?;
         let (mut binary, mut notes) = (Binary::default(), Vec::new());
-        let geometry = (0..scene.meshes.len())
-            .map(|mesh| Geometry::new(scene, mesh, &mut binary, &mut notes))
-            .collect::<Result<Vec<_>, _>>()?;
+        let is_numbered = scene.numbered && scene.vertex_count() <= MAX_IDS;
+        let (mut geometry, mut first_id) = (Vec::new(), is_numbered.then_some(0));
+        for (index, mesh) in scene.meshes.iter().enumerate() {
+            geometry.push(Geometry::new(scene, (index, first_id), &mut binary, &mut notes)?);
+            first_id = first_id.map(|first| first + mesh.vertices.len());
+        }
         let mut materials = Materials::new(scene, &mut binary, &mut notes);
         let animations = Animations::new(scene, &mut binary, &mut notes);
         let mut nodes = Nodes::new(scene, &animations.nodes, &mut notes);

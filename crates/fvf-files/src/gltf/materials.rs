@@ -125,14 +125,19 @@ fn uv_set(slot: TextureSlot) -> usize {
     usize::from(slot == TextureSlot::LightMap)
 }
 
-fn fraction(value: f32) -> f32 {
+pub(super) fn fraction(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) }
 }
 
 /// The roughness whose highlight is as wide as Blinn-Phong's at the material's power.
-fn roughness(material: &Material) -> f32 {
+pub(super) fn roughness(material: &Material) -> f32 {
     let shines = material.power > 0.0 && material.specular.iter().any(|&channel| channel > 0.0);
     if shines { (2.0 / (material.power + 2.0)).sqrt().sqrt() } else { 1.0 }
+}
+
+/// The reverse of [`roughness`], up to the largest power that `lit` takes.
+pub(super) fn power(roughness: f32) -> f32 {
+    (2.0 / roughness.powi(4) - 2.0).clamp(0.0, 128.0)
 }
 
 fn file_stem(name: &str) -> &str {

@@ -32,7 +32,7 @@ impl<'a> Geometry<'a> {
     /// Adds the vertices of mesh number `index`. glTF cannot hold a mesh that has none.
     pub(super) fn new(
         scene: &'a Scene,
-        index: usize,
+        (index, first_id): (usize, Option<usize>),
         binary: &mut Binary<'a>,
         notes: &mut Vec<String>,
     ) -> Result<Option<Self>, WriteError> {
@@ -84,7 +84,7 @@ impl<'a> Geometry<'a> {
             extras: json!({ "fvf": attributes.extras() }),
             uv_sets: (0..).map_while(|set| attributes.find(Standard::TexCoord(set))).count(),
             has_spare_joint: influences.as_ref().map(|influences| influences.spare_joint.is_some()),
-            attributes: VertexData { attributes, influences, count }.add(binary),
+            attributes: VertexData { attributes, influences, first_id, count }.add(binary),
         }))
     }
 

@@ -12,6 +12,8 @@ mod influences;
 mod materials;
 mod meshes;
 mod nodes;
+pub(crate) mod read;
+mod shown;
 mod skins;
 mod source;
 mod standard;
@@ -25,7 +27,15 @@ use base64::write::EncoderWriter;
 use serde_json::{Value, json};
 
 use self::document::Document;
+pub use self::read::{ReadError, read};
+pub(crate) use self::shown::{Shown, shown};
 use crate::scene::{Scene, SceneError};
+
+/// The attribute that numbers the vertices of a scene, mesh after mesh, for `inject` to go by.
+pub const VERTEX_ID: &str = "_FVF_ID";
+
+/// The most vertices that a float can number.
+const MAX_IDS: usize = 1 << f32::MANTISSA_DIGITS;
 
 /// Why a scene was not written.
 #[derive(Debug, thiserror::Error)]

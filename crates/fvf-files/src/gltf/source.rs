@@ -67,3 +67,9 @@ pub(super) fn non_finite_code(value: f32) -> f32 {
     let code = ((value.to_bits() & 0x007f_ffff) + 1) as f32;
     if value.is_finite() { 0.0 } else { code.copysign(value) }
 }
+
+/// The value that [`non_finite_code`] stands for, unless it was finite.
+pub(super) fn from_non_finite_code(code: f32) -> Option<f32> {
+    let mantissa = (code.abs() as u32).checked_sub(1)? & 0x007f_ffff;
+    Some(f32::from_bits(code.to_bits() & 0x8000_0000 | f32::INFINITY.to_bits() | mantissa))
+}

@@ -27,6 +27,8 @@ enum Values {
     NonFinite(usize),
     /// The POSITION of a mesh that has none.
     Origin,
+    /// The number of each vertex, from this one on.
+    Ids(usize),
     Joints(usize),
     Weights(usize),
 }
@@ -52,6 +54,7 @@ impl Column {
 pub(super) struct VertexData<'a> {
     pub(super) attributes: Attributes<'a>,
     pub(super) influences: Option<Influences>,
+    pub(super) first_id: Option<usize>,
     pub(super) count: usize,
 }
 
@@ -122,6 +125,9 @@ impl<'a> VertexData<'a> {
             add(format!("JOINTS_{set}"), Values::Joints(set), 4);
             add(format!("WEIGHTS_{set}"), Values::Weights(set), 4);
         }
+        if let Some(first) = self.first_id {
+            add(super::VERTEX_ID.into(), Values::Ids(first), 1);
+        }
         // Blender up to 5.0 pairs custom attributes with their buffers in the order of a hash set,
         // so its import fails at random unless they all have one width.
         let is_custom = |column: &Column| column.name.starts_with('_');
@@ -185,6 +191,11 @@ impl<'a> VertexData<'a> {
                 map(source(element).read(vertices, tile), |value| value.map(non_finite_code));
             }
             Values::Origin => tile.fill(Vec4::ZERO),
+            Values::Ids(first) => {
+                vertices
+                    .zip(tile.iter_mut())
+                    .for_each(|(n, value)| *value = Vec4::W.with_x((first + n) as f32));
+            }
             Values::Joints(set) => {
                 for (vertex, record) in vertices.zip(records.chunks_mut(stride)) {
                     let joints = influences(vertex, set).map(|(joint, _)| joint);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::scene::{Material, Scene, TextureSlot};
-use crate::textures::{portable, quoted};
+use crate::textures::{add_beside, file_name, quoted};
 
 /// What a part with no material uses, since `usemtl` lasts until the next one.
 const PLAIN: &str = "plain";
@@ -42,7 +42,9 @@ impl Library {
                     notes.push(format!("OBJ has no place for the texture {}", quoted(texture)));
                     continue;
                 };
-                let add = || add_texture(scene, texture, obj, &mut files, notes);
+                // One that is not at hand keeps its name, so that the user can put it beside the file.
+                let own = || file_name(Path::new(&texture.replace('\\', "/")));
+                let add = || add_beside(scene, texture, obj, &mut files, notes).unwrap_or_else(own);
                 text += &format!("{keyword} {}\n", textures.entry(texture).or_insert_with(add));
             }
         }
@@ -81,32 +83,4 @@ fn keyword(slot: TextureSlot) -> Option<&'static str> {
         TextureSlot::Normal => Some("map_Bump"),
         TextureSlot::OcclusionRoughnessMetalness | TextureSlot::LightMap => None,
     }
-}
-
-/// Adds a texture to `files` as PNG or JPEG, and returns the name to refer to it by. One that is not
-/// at hand keeps its own file name, so that the user can put it beside the OBJ file.
-fn add_texture(
-    scene: &Scene<'_>,
-    texture: &str,
-    obj: &Path,
-    files: &mut Vec<(PathBuf, Vec<u8>)>,
-    notes: &mut Vec<String>,
-) -> String {
-    match scene.images.get(texture).map(|file| portable(file)) {
-        Some(Ok(image)) => {
-            let extension = image.format.extensions_str()[0];
-            let path = obj.with_added_extension(format!("{}.{extension}", files.len()));
-            let name = file_name(&path);
-            files.push((path, image.file.into_owned()));
-            return name;
-        }
-        Some(Err(error)) => notes.push(format!("texture {}: {error}", quoted(texture))),
-        None => {}
-    }
-    file_name(Path::new(&texture.replace('\\', "/")))
-}
-
-/// A file's name, on one line.
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, "_")
 }

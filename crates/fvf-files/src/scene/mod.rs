@@ -11,6 +11,7 @@ mod handedness;
 mod material;
 mod mesh;
 mod pose;
+mod supply;
 mod surface;
 mod transform;
 
@@ -47,6 +48,9 @@ pub struct Scene<'a> {
     pub images: BTreeMap<String, Arc<[u8]>>,
     /// Which way z points in all of the above.
     pub handedness: Handedness,
+    /// Whether the vertices are still those of a file's buffers. glTF then numbers them, so that
+    /// edits can be [injected](crate::inject) back.
+    pub numbered: bool,
     /// What the user should know about the reading, one sentence each.
     pub notes: Vec<String>,
 }
@@ -114,15 +118,16 @@ impl Scene<'_> {
             clips: self.clips.clone(),
             images: self.images.clone(),
             handedness: self.handedness,
+            numbered: false,
             notes: self.notes.clone(),
         }
     }
 
     /// The same scene, with a copy of whatever it borrowed.
     pub fn into_owned(self) -> Scene<'static> {
-        let Self { nodes, meshes, materials, clips, images, handedness, notes } = self;
+        let Self { nodes, meshes, materials, clips, images, handedness, numbered, notes } = self;
         let meshes = meshes.into_iter().map(Mesh::into_owned).collect();
-        Scene { nodes, meshes, materials, clips, images, handedness, notes }
+        Scene { nodes, meshes, materials, clips, images, handedness, numbered, notes }
     }
 }
 

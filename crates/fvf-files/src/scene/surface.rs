@@ -1,7 +1,7 @@
 //! The shape that a mesh's attributes describe.
 
 use fvf::codec::Attribute;
-use fvf::layout::Number;
+use fvf::layout::{Format, Number};
 use fvf::{Semantic, Usage};
 use glam::{Vec3, Vec4};
 
@@ -83,18 +83,31 @@ impl Bias {
     /// The values are the directions themselves.
     pub(crate) const NONE: Self = Self(None);
 
+    /// The bias that a direction in `format` may have.
+    pub(crate) fn of_type(format: impl Into<Format>) -> Self {
+        let format = format.into();
+        let field = format.field(0).filter(|_| format.components() >= 3);
+        let unsigned = field.filter(|field| matches!(field.number, Number::Unorm | Number::Uint));
+        Self(unsigned.map(|field| field.range().1))
+    }
+
     /// The bias of an unsigned type, unless its values are nearer to unit length as they are.
     pub(crate) fn of(directions: &Attribute) -> Self {
-        let field = directions.format().field(0).filter(|_| directions.format().components() >= 3);
-        let unsigned = field.filter(|field| matches!(field.number, Number::Unorm | Number::Uint));
-        let Some(field) = unsigned else { return Self::NONE };
-        let biased = Self(Some(field.range().1));
+        let biased = Self::of_type(directions.format());
+        if biased == Self::NONE {
+            return biased;
+        }
         let error = |bias: Self| -> f32 {
             let samples = (0..directions.len()).step_by(directions.len() / SAMPLES + 1);
             let values = samples.filter_map(|vertex| directions.get(vertex));
             values.map(|value| (bias.remove(value.into()).truncate().length() - 1.0).abs()).sum()
         };
         if error(Self::NONE) < error(biased) { Self::NONE } else { biased }
+    }
+
+    /// The value that stands for a direction.
+    pub(crate) fn apply(self, direction: Vec4) -> Vec4 {
+        self.0.map_or(direction, |one| (direction + 1.0) * (one / 2.0))
     }
 
     /// The direction that a decoded value stands for.

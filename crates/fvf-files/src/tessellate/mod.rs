@@ -99,7 +99,7 @@ impl Scene<'_> {
         options: &Options<'_>,
         is_chosen: impl Fn(&Mesh<'_>) -> bool,
     ) -> Result<Self, MeshError<Error>> {
-        let mut scene = self.clone();
+        let mut scene = self.with_meshes(self.meshes.clone());
         for (index, mesh) in self.meshes.iter().enumerate().filter(|(_, mesh)| is_chosen(mesh)) {
             let surface = options.surface.or(mesh.patches).unwrap_or(Surface::N_PATCH);
             let is_n_patch = matches!(surface, Surface::NPatch { .. });

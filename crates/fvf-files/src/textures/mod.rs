@@ -1,5 +1,6 @@
 //! Texture files: finding the ones that a model names, and decoding them.
 
+mod beside;
 mod decode;
 mod search;
 mod texels;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+pub(crate) use beside::{add_beside, file_name, set_beside};
 pub use decode::{DecodeError, decode};
 pub(crate) use decode::{Portable, is_cut_out, portable};
 pub use image::RgbaImage;

@@ -2,7 +2,9 @@
 
 mod flat_formats;
 mod gltf_attributes;
+mod gltf_input;
 mod gltf_scenes;
+mod inject;
 mod preview;
 mod processing;
 mod recipes;
@@ -14,3 +16,5 @@ mod state;
 mod support;
 mod tessellate;
 mod textures;
+mod x;
+mod x_corpus;

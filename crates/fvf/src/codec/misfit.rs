@@ -7,10 +7,9 @@ use crate::layout::{Element, ElementType, Field, Layout, Number, Semantic};
 /// A value that encoding would change by more than one step of rounding.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error(
-    "vertex {vertex}: {semantic}.{} is {value}, but {ty} holds {} to {}",
+    "vertex {vertex}: {semantic}.{} is {value}, but {ty} holds {}",
     ["x", "y", "z", "w"][*component],
-    field(*ty).range().0,
-    field(*ty).range().1
+    ty.format().field(*component).map(Field::range).map_or("no such component".into(), |(low, high)| format!("{low} to {high}"))
 )]
 #[non_exhaustive]
 pub struct Misfit {
@@ -24,6 +23,18 @@ pub struct Misfit {
     pub value: f32,
     /// The type that cannot hold it.
     pub ty: ElementType,
+}
+
+impl Misfit {
+    /// A `value` that a `component`, from 0 to 3, of `ty` cannot hold or that `ty` lacks.
+    pub fn new(
+        vertex: usize,
+        semantic: Semantic,
+        (component, value): (usize, f32),
+        ty: ElementType,
+    ) -> Self {
+        Self { vertex, semantic, component: component.min(3), value, ty }
+    }
 }
 
 /// Every component of a stored type has the same range.

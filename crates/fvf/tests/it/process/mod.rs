@@ -164,8 +164,8 @@ fn blending_alone_reads_both_forms_of_the_last_beta_in_memory_order() {
         200,
         glam::Mat4::from_translation([8.0, 0.0, 0.0].into()).to_cols_array_2d(),
     );
-    let vertex = [1.0, 2.0, 3.0, 0.25, f32::from_le_bytes([200, 255, 0, 0])];
-    for from in ["xyzb2|lastbeta_ubyte4", "xyzb2|lastbeta_d3dcolor"].map(layout) {
+    let vertex = [1.0, 2.0, 3.0, 0.25, 0.5, f32::from_le_bytes([200, 255, 0, 0])];
+    for from in ["xyzb3|lastbeta_ubyte4", "xyzb3|lastbeta_d3dcolor"].map(layout) {
         let processor = Processor::blend(&state, &from, &layout("xyz")).unwrap();
         let out = processor.process(&state, &Vertices::new(from, &vertex).unwrap()).unwrap();
         assert_eq!(out.vertices.read::<3>(Usage::Position).unwrap(), [[3.0, 2.0, 3.0]]);

@@ -1,0 +1,197 @@
+//! glTF as input.
+
+mod accessor;
+mod animations;
+mod file;
+mod geometry;
+mod materials;
+mod schema;
+mod vertices;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use fvf::draw::Primitive;
+use glam::{Mat4, Quat, Vec3};
+use serde::Deserialize;
+
+pub(crate) use file::File;
+pub use file::ReadError;
+use file::{Result, fault, item};
+pub(crate) use geometry::Geometry;
+
+use super::extras::MeshExtras;
+use crate::scene::{Handedness, Joint, Mesh, Node, Part, Scene, Skin, label};
+
+/// The scene in a `.glb` or `.gltf` file, in Direct3D's left-handed space unless `handedness` or
+/// the file's own record of its source says otherwise.
+///
+/// A mesh that fvf wrote gets its old layout back. Other files that the model names are looked for
+/// in `folder`, and nowhere else.
+pub fn read(
+    bytes: &[u8],
+    folder: Option<&Path>,
+    handedness: Option<Handedness>,
+) -> Result<Scene<'static>> {
+    let file = File::open(bytes, folder)?;
+    let recorded =
+        || (0..file.root.meshes.len()).find_map(|mesh| file.extras(mesh)).map(|e| e.handedness);
+    let mut scene =
+        Scene { handedness: handedness.or_else(recorded).unwrap_or_default(), ..Scene::default() };
+    let places;
+    (scene.nodes, places) = file.nodes(scene.handedness)?;
+    file.materials(&mut scene)?;
+    file.clips(&places, &mut scene)?;
+
+    // A mesh is read once for each skin and each winding that it is shown with.
+    let pose = scene.pose();
+    let worlds = Vec::from_iter((0..scene.nodes.len()).map(|node| pose.world(node)));
+    let shown = file
+        .root
+        .nodes
+        .iter()
+        .zip(&places)
+        .filter_map(|(node, &place)| Some((node.mesh?, node.skin, Some(place))));
+    let mut is_shown = vec![false; file.root.meshes.len()];
+    shown.clone().for_each(|(mesh, ..)| _ = is_shown.get_mut(mesh).map(|is| *is = true));
+    let loose = (0..is_shown.len()).filter(|&mesh| !is_shown[mesh]).map(|mesh| (mesh, None, None));
+    let mut known = HashMap::new();
+    for (index, skin, node) in shown.chain(loose) {
+        let world = node.filter(|_| skin.is_none()).map_or(Mat4::IDENTITY, |node| worlds[node]);
+        let key = (index, skin, scene.handedness.swaps_corners_under(world));
+        if !known.contains_key(&key) {
+            let mesh = file.mesh(key, &places, &mut scene)?;
+            known.insert(key, scene.meshes.len());
+            scene.meshes.push(mesh);
+        }
+        node.into_iter().for_each(|node| scene.nodes[node].meshes.push(known[&key]));
+    }
+    Ok(scene)
+}
+
+impl File<'_> {
+    fn extras(&self, mesh: usize) -> Option<MeshExtras> {
+        MeshExtras::deserialize(self.root.meshes.get(mesh)?.extras.get("fvf")?).ok()
+    }
+
+    /// The nodes with each after its parent, and the place among them of each of the file's.
+    pub(crate) fn nodes(&self, handedness: Handedness) -> Result<(Vec<Node>, Vec<usize>)> {
+        let sources = &self.root.nodes;
+        let mut has_parent = vec![false; sources.len()];
+        for &child in sources.iter().flat_map(|node| &node.children) {
+            item(sources, "node", child)?;
+            if std::mem::replace(&mut has_parent[child], true) {
+                return Err(fault(format!("node {child}"), "it has two parents"));
+            }
+        }
+        let roots = (0..sources.len()).rev().filter(|&node| !has_parent[node]);
+        let mut waiting = Vec::from_iter(roots.map(|root| (root, None)));
+        let (mut nodes, mut places) = (Vec::new(), vec![None; sources.len()]);
+        while let Some((index, parent)) = waiting.pop() {
+            let source = &sources[index];
+            let (scale, rotation) = (
+                source.scale.map_or(Vec3::ONE, Vec3::from),
+                source.rotation.map_or(Quat::IDENTITY, Quat::from_array),
+            );
+            let parts = || {
+                Mat4::from_scale_rotation_translation(scale, rotation, source.translation.into())
+            };
+            let local =
+                handedness.matrix(source.matrix.as_ref().map_or_else(parts, Mat4::from_cols_array));
+            places[index] = Some(nodes.len());
+            waiting.extend(source.children.iter().rev().map(|&child| (child, places[index])));
+            nodes.push(Node { name: source.name.clone(), parent, local, meshes: Vec::new() });
+        }
+        let place = |(index, place): (usize, Option<usize>)| {
+            place.ok_or_else(|| fault(format!("node {index}"), "it is its own ancestor"))
+        };
+        Ok((nodes, places.into_iter().enumerate().map(place).collect::<Result<_>>()?))
+    }
+
+    fn mesh(
+        &self,
+        (index, skin, swap): (usize, Option<usize>, bool),
+        places: &[usize],
+        scene: &mut Scene<'_>,
+    ) -> Result<Mesh<'static>> {
+        let (geometry, source) = (self.geometry(index)?, &self.root.meshes[index]);
+        let (name, mut notes) = (label("mesh", index, &source.name), Vec::new());
+        if source.primitives.iter().any(|primitive| !primitive.targets.is_empty()) {
+            notes.push("has morph targets, which are left out".into());
+        }
+        let vertices =
+            vertices::restore(&geometry, self.extras(index).as_ref(), scene.handedness, &mut notes);
+        let vertices = vertices.map_err(|error| fault(&name, error))?;
+        if vertices.len() != geometry.count {
+            return Err(fault(name, "it has no attribute that Direct3D knows"));
+        }
+        scene.notes.extend(notes.into_iter().map(|note| format!("{name} {note}")));
+        let skin =
+            skin.map(|skin| self.skin(skin, &geometry, places, scene.handedness)).transpose()?;
+        let parts = geometry.draws.into_iter().map(
+            |geometry::Draw { primitive, mut indices, material }| {
+                if swap && primitive == Primitive::TriangleList {
+                    indices
+                        .as_chunks_mut::<3>()
+                        .0
+                        .iter_mut()
+                        .for_each(|corners| corners.swap(1, 2));
+                }
+                Part { primitive, indices: Some(indices.into()), material }
+            },
+        );
+        Ok(Mesh {
+            name: source.name.clone(),
+            vertices,
+            parts: parts.collect(),
+            skin,
+            patches: None,
+        })
+    }
+
+    fn skin(
+        &self,
+        index: usize,
+        geometry: &Geometry,
+        places: &[usize],
+        handedness: Handedness,
+    ) -> Result<Skin> {
+        let source = item(&self.root.skins, "skin", index)?;
+        self.spend(source.joints.len(), size_of::<Joint>())?;
+        let matrices =
+            source.inverse_bind_matrices.map(|accessor| self.vectors(accessor)).transpose()?;
+        let mut joints = Vec::new();
+        for (number, &node) in source.joints.iter().enumerate() {
+            let matrix = matrices
+                .as_ref()
+                .map(|all| item(all, "inverse bind matrix", number))
+                .transpose()?;
+            let inverse_bind =
+                handedness.matrix(matrix.map_or(Mat4::IDENTITY, Mat4::from_cols_array));
+            joints.push(Joint {
+                node: *item(places, "node", node)?,
+                inverse_bind,
+                weights: Vec::new(),
+            });
+        }
+        let column = |name: &str, set| geometry.columns.get(&format!("{name}_{set}"));
+        for (numbers, weights) in
+            (0..).map_while(|set| column("JOINTS", set).zip(column("WEIGHTS", set)))
+        {
+            for (vertex, (numbers, weights)) in
+                (0..).zip(numbers.values.iter().zip(&weights.values))
+            {
+                for (number, weight) in numbers
+                    .to_array()
+                    .into_iter()
+                    .zip(weights.to_array())
+                    .filter(|pair| pair.1 > 0.0)
+                {
+                    item(&joints, "joint", number as usize)?;
+                    joints[number as usize].weights.push((vertex, weight));
+                }
+            }
+        }
+        Ok(Skin { joints })
+    }
+}

@@ -1,0 +1,123 @@
+//! Writing an edited glTF back into the file that it came from.
+//!
+//! The edit's triangles are paired with the original's, which says what vertex each corner is.
+//! Each value is then compared with what the export showed, and only the bits of components that
+//! differ are written.
+//!
+//! ```no_run
+//! use fvf_files::{Input, inject};
+//!
+//! let original = Input::open("level.toml".as_ref())?;
+//! let injection = inject::plan(&original, "edited.glb".as_ref(), &inject::Options::default())?;
+//! injection.save("level.new.dat".as_ref())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod edited;
+mod error;
+mod original;
+mod pairing;
+mod patches;
+mod shape;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use fvf::Semantic;
+
+use crate::{FileBytes, Input};
+use edited::Edited;
+pub use error::Error;
+use original::Original;
+use patches::Patches;
+
+/// How to read an edit.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whose normals and tangents to take. `None` is [`Normals::Moved`] for a file from Blender,
+    /// and [`Normals::All`] for any other.
+    pub normals: Option<Normals>,
+    /// Whether a value that its type cannot hold saturates. Otherwise it is an error.
+    pub clamp: bool,
+}
+
+/// The vertices whose normals and tangents are taken from the edit.
+///
+/// Blender recomputes them from the faces, so they drift on vertices that nobody touched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Normals {
+    /// Every vertex where they differ.
+    All,
+    /// Those whose position has changed.
+    Moved,
+    /// None.
+    Keep,
+}
+
+impl crate::raw::Word for Normals {
+    const WORDS: &[(&str, Self)] =
+        &[("all", Self::All), ("moved", Self::Moved), ("keep", Self::Keep)];
+}
+
+/// The changes that an edit makes to its original, ready to be saved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Injection<'a> {
+    /// For each attribute of the original, how many vertices change.
+    pub changed: BTreeMap<Semantic, usize>,
+    /// What the user should know, one sentence each.
+    pub notes: Vec<String>,
+    patches: Patches<'a>,
+}
+
+/// Works out what the glTF file at `edited` changes in `original`, which is raw or an `.sdkmesh`.
+pub fn plan<'a>(
+    original: &'a Input,
+    edited: &Path,
+    options: &Options,
+) -> Result<Injection<'a>, Error> {
+    let (scene, buffers) = (original.scene()?, original.buffers()?);
+    if !scene.numbered {
+        return Err(Error::Format(original.format_name()));
+    }
+    let bytes = FileBytes::open(edited)?;
+    let edited = Edited::read(&bytes, edited.parent())
+        .map_err(|source| crate::Error::Gltf { path: edited.into(), source })?;
+    let source = Original::new(&scene);
+    let pairing = pairing::pair(&source, &edited)?;
+
+    let mut injection = Injection {
+        changed: BTreeMap::new(),
+        notes: Vec::new(),
+        patches: Patches::new(original, &buffers),
+    };
+    let normals = options.normals.unwrap_or(if edited.is_from_blender {
+        Normals::Moved
+    } else {
+        Normals::All
+    });
+    let comparison = values::Comparison {
+        original: &source,
+        edited: &edited,
+        pairing: &pairing,
+        normals,
+        clamp: options.clamp,
+    };
+    comparison.apply(&buffers, &mut injection)?;
+    Ok(injection)
+}
+
+impl Injection<'_> {
+    /// Each file that holds vertices, with its bytes as they are after the edit.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, Vec<u8>)> {
+        self.patches.files()
+    }
+
+    /// Writes the patched copy to `output`. If the vertices lie in several files, that is the
+    /// folder for their copies. It may be the original, which is replaced only once all is done.
+    pub fn save(&self, output: &Path) -> Result<(), Error> {
+        self.patches.save(output)
+    }
+}

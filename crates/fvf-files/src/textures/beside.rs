@@ -1,0 +1,57 @@
+//! Textures as files beside a model that cannot embed them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{portable, quoted};
+use crate::scene::Scene;
+
+/// Files that are to be written.
+pub(crate) type Files = Vec<(PathBuf, Vec<u8>)>;
+
+/// Adds one of the scene's images to `files` as PNG or JPEG, such as `ship.obj.0.png`, and returns
+/// its name. `None` means that the texture is not at hand.
+pub(crate) fn add_beside(
+    scene: &Scene<'_>,
+    texture: &str,
+    model: &Path,
+    files: &mut Files,
+    notes: &mut Vec<String>,
+) -> Option<String> {
+    let image = portable(scene.images.get(texture)?);
+    let image =
+        image.map_err(|error| notes.push(format!("texture {}: {error}", quoted(texture)))).ok()?;
+    let path =
+        model.with_added_extension(format!("{}.{}", files.len(), image.format.extensions_str()[0]));
+    let name = file_name(&path);
+    files.push((path, image.file.into_owned()));
+    Some(name)
+}
+
+/// Adds every image to `files`, and returns the scene with its materials naming those.
+pub(crate) fn set_beside<'s, 'a>(
+    scene: &'s Scene<'a>,
+    model: &Path,
+    files: &mut Files,
+    notes: &mut Vec<String>,
+) -> Cow<'s, Scene<'a>> {
+    let renamed = scene
+        .images
+        .keys()
+        .filter_map(|old| Some((old, add_beside(scene, old, model, files, notes)?)));
+    let (renamed, mut scene) = (BTreeMap::from_iter(renamed), Cow::Borrowed(scene));
+    if !renamed.is_empty() {
+        for name in
+            scene.to_mut().materials.iter_mut().flat_map(|material| material.textures.values_mut())
+        {
+            *name = renamed.get(name).unwrap_or(name).clone();
+        }
+    }
+    scene
+}
+
+/// A file's name, on one line.
+pub(crate) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, "_")
+}

@@ -1,0 +1,111 @@
+//! Materials, and which face has which.
+
+use super::Reader;
+use super::cursor::Cursor;
+use crate::scene::{Material, TextureSlot};
+use crate::x::Object;
+use crate::x::error::Fault;
+
+pub(super) struct MaterialList<'d> {
+    by_face: &'d [u32],
+    /// The scene's number for each of the list's materials that exists.
+    materials: Vec<Option<usize>>,
+}
+
+impl MaterialList<'_> {
+    /// A list that is too short repeats its last entry.
+    #[inline]
+    pub(super) fn of_face(&self, face: usize) -> Option<usize> {
+        let entry = self.by_face.get(face).or(self.by_face.last()).unwrap_or(&0);
+        *self.materials.get(*entry as usize)?
+    }
+}
+
+impl<'d> Reader<'d> {
+    pub(super) fn material_list(&mut self, object: &'d Object) -> Result<MaterialList<'d>, Fault> {
+        let mut cursor = Cursor::new(object);
+        let (_, by_face) = (cursor.count()?, cursor.list()?);
+        let mut materials = Vec::new();
+        for child in &object.children {
+            match self.resolve(child, &["Material"]) {
+                Some(material) if material.is("Material") => {
+                    materials.push(Some(self.material(material)?))
+                }
+                Some(_) => {}
+                None => materials.push(None),
+            }
+        }
+        if by_face.iter().any(|&entry| entry as usize >= materials.len()) {
+            self.note("some faces name a material that their list lacks, so they have none".into());
+        }
+        Ok(MaterialList { by_face, materials })
+    }
+
+    fn material(&mut self, object: &'d Object) -> Result<usize, Fault> {
+        if let Some(&known) = self.materials.get(&std::ptr::from_ref(object)) {
+            return Ok(known);
+        }
+        let [r, g, b, a, power, sr, sg, sb, er, eg, eb] =
+            *Cursor::new(object).floats(11)?.as_array().expect("eleven");
+        let (diffuse, specular, emissive) = ([r, g, b, a], [sr, sg, sb], [er, eg, eb]);
+        let mut material = Material {
+            name: object.name.to_string(),
+            diffuse,
+            power,
+            specular,
+            emissive,
+            ..Material::default()
+        };
+
+        let children: Vec<_> = object
+            .children
+            .iter()
+            .filter_map(|c| self.resolve(c, &["TextureFilename", "EffectInstance"]))
+            .collect();
+        let parameters = children
+            .iter()
+            .filter(|child| child.is("EffectInstance"))
+            .flat_map(|effect| effect.objects());
+        for child in children.iter().copied().chain(parameters) {
+            let (slot, file) = match child.values.strings() {
+                [file] if child.is("TextureFilename") => (Some(TextureSlot::Diffuse), file),
+                [file] if child.is("NormalmapFilename") => (Some(TextureSlot::Normal), file),
+                [name, file] if child.is("EffectParamString") => {
+                    (slot(&name.to_string(), &file.to_string()), file)
+                }
+                _ => continue,
+            };
+            if let Some(slot) = slot.filter(|_| !file.is_empty()) {
+                material.textures.entry(slot).or_insert_with(|| file.to_string());
+            }
+        }
+        self.materials.insert(object, self.scene.materials.len());
+        self.scene.materials.push(material);
+        Ok(self.scene.materials.len() - 1)
+    }
+}
+
+/// What an effect's parameter is for, going by its name, if its value is an image.
+fn slot(parameter: &str, file: &str) -> Option<TextureSlot> {
+    let (parameter, file) = (parameter.to_ascii_lowercase(), file.to_ascii_lowercase());
+    [".dds", ".bmp", ".tga", ".png", ".jpg", ".jpeg"]
+        .iter()
+        .find(|extension| file.ends_with(*extension))?;
+    let clues = [
+        ("normal", Some(TextureSlot::Normal)),
+        ("spec", Some(TextureSlot::Specular)),
+        ("emiss", Some(TextureSlot::Emissive)),
+        ("light", Some(TextureSlot::LightMap)),
+        ("rough", Some(TextureSlot::OcclusionRoughnessMetalness)),
+        ("env", None),
+        ("cube", None),
+        ("reflect", None),
+        ("bump", None),
+        ("height", None),
+        ("detail", None),
+    ];
+    clues
+        .into_iter()
+        .find(|(clue, _)| parameter.contains(clue))
+        .map_or(Some(TextureSlot::Diffuse), |(_, slot)| slot)
+}
