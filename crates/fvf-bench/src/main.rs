@@ -5,6 +5,7 @@ mod data;
 mod fixed_function;
 mod harness;
 mod llvmpipe;
+mod shader;
 mod tessellate;
 
 use clap::Parser;
@@ -45,5 +46,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     codec::rows(&bench);
     tessellate::rows(&bench);
     fixed_function::rows(&bench);
+    shader::rows(&bench);
     Ok(())
 }

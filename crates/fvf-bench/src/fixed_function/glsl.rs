@@ -5,30 +5,37 @@ use glam::{Mat4, Vec3};
 
 use super::Work;
 
-const SKIN: &str = "
-    layout(location = 0) in vec3 position;
-    layout(location = 1) in vec3 weights;
-    layout(location = 2) in vec4 indices;
-    layout(location = 3) in vec3 normal;
-    uniform vec4 c[192];
-    out vec3 o0, o1;
-    void main() {
-        vec4 w = vec4(weights, 1.0 - (weights.x + weights.y + weights.z));
-        ivec4 i = 3 * ivec4(indices);
-        mat3x4 m;
-        for (int r = 0; r < 3; r++) m[r] = w.x * c[i.x + r] + w.y * c[i.y + r] + w.z * c[i.z + r] + w.w * c[i.w + r];
-        o0 = vec4(position, 1.0) * m;
-        o1 = vec4(normal, 0.0) * m;
-    }";
+/// A shader's source, the names of its outputs, and its constants.
+pub(crate) type Glsl = (String, &'static [&'static str], Vec<[f32; 4]>);
 
-/// The source, the names of its outputs, and its constants.
-pub(super) fn shader(work: &Work) -> (String, &'static [&'static str], Vec<[f32; 4]>) {
+pub(crate) const SKIN: &str = "
+    vec4 w = vec4(weights, 1.0 - (weights.x + weights.y + weights.z));
+    ivec4 i = 3 * ivec4(indices);
+    mat3x4 m;
+    for (int r = 0; r < 3; r++) m[r] = w.x * c[i.x + r] + w.y * c[i.y + r] + w.z * c[i.z + r] + w.w * c[i.w + r];
+    o0 = vec4(position, 1.0) * m;
+    o1 = vec4(normal, 0.0) * m;";
+
+/// The source of a shader whose inputs are those of a skinned vertex.
+pub(crate) fn skinned(body: &str) -> String {
+    format!(
+        "layout(location = 0) in vec3 position;
+        layout(location = 1) in vec3 weights;
+        layout(location = 2) in vec4 indices;
+        layout(location = 3) in vec3 normal;
+        uniform vec4 c[192];
+        out vec3 o0, o1;
+        void main() {{ {body} }}"
+    )
+}
+
+pub(super) fn shader(work: &Work) -> Glsl {
     let state = &work.state;
     if work.is_skin() {
         let columns = |bone| {
             Mat4::from_cols_array_2d(bone).transpose().to_cols_array_2d().into_iter().take(3)
         };
-        return (SKIN.into(), &["o0", "o1"], state.world.iter().flat_map(columns).collect());
+        return (skinned(SKIN), &["o0", "o1"], state.world.iter().flat_map(columns).collect());
     }
 
     let mut constants = Vec::new();

@@ -1,19 +1,20 @@
 //! Transform, lighting and skinning, with the state as a run-time value.
 
 mod glsl;
+mod race;
 mod scalar;
 
 use std::hint::black_box;
 
 use fastrand::Rng;
-use fvf::codec::{Stream, StreamMut};
-use fvf::process::{Job, Processor};
+use fvf::process::Processor;
 use fvf::state::{FogMode, Light, LightType, Material, Matrix, State, TexGen, VertexBlend};
-use fvf::{Cpu, Layout, Usage};
+use fvf::{Cpu, Layout};
 use glam::{Mat4, Quat, Vec3};
 
-use crate::harness::{Bench, FEW, Row};
-use crate::{data, llvmpipe};
+use crate::harness::{Bench, Row};
+pub(crate) use glsl::{SKIN, skinned};
+pub(crate) use race::Race;
 
 const BONES: u8 = 64;
 
@@ -52,7 +53,7 @@ pub(crate) fn rows(bench: &Bench) {
     }
 }
 
-fn layout(text: &str) -> Layout {
+pub(crate) fn layout(text: &str) -> Layout {
     text.parse().expect("a valid layout")
 }
 
@@ -119,52 +120,8 @@ impl Work {
 }
 
 fn race(bench: &Bench, name: &str, cpu: Cpu, work: &Work, count: usize) {
-    let (Work { state, from, to }, rng) = (work, &mut Rng::with_seed(4));
-    let input = data::vertices_with(from, count, |element| match element.semantic.usage {
-        Usage::BlendIndices => [(); 4].map(|()| rng.u8(..BONES).into()),
-        Usage::BlendWeight => [(); 4].map(|()| rng.f32() / 3.0),
-        _ => [(); 4].map(|()| 2.0 * rng.f32() - 1.0),
-    });
-    let (processor, strides) = (work.processor(), [from, to].map(|layout| layout.vertex_size(0)));
-    let mut output = vec![1; count * strides[1]];
-    let bytes = input.len() + output.len();
-    let ours = &mut || {
-        let (inputs, outputs) =
-            (&[Stream::new(&input, strides[0])], &mut [StreamMut::new(&mut output, strides[1])]);
-        processor
-            .run(black_box(state), Job { cpu, ..Job::new(inputs, outputs, count) })
-            .expect("the buffers fit");
-    };
-
-    let expected = if count < FEW {
-        let (input, mut expected) =
-            (bytemuck::pod_collect_to_vec(&input), vec![0f32; count * strides[1] / 4]);
-        let peer = &mut || scalar::process(black_box(work), black_box(&input), &mut expected);
-        bench.run(Row { name, vertices: count, bytes, ours, peer: Some(("scalar loop", peer)) });
-        bytemuck::cast_slice(&expected).to_vec()
-    } else {
-        let (glsl, outputs, constants) = glsl::shader(work);
-        let job = llvmpipe::Job {
-            glsl: &glsl,
-            outputs,
-            layout: from.clone(),
-            vertices: &input,
-            count,
-            ..Default::default()
-        };
-        let peer = bench.llvmpipe.prepare(&llvmpipe::Job {
-            constants: &constants,
-            output_stride: strides[1],
-            ..job
-        });
-        bench.run(Row {
-            name,
-            vertices: count,
-            bytes,
-            ours,
-            peer: Some(("llvmpipe", &mut || peer.run())),
-        });
-        peer.output()
-    };
-    data::assert_close(name, to, &output, &expected, 2e-3);
+    let (processor, glsl) = (&work.processor(), &glsl::shader(work));
+    let scalar =
+        &|input: &[f32], output: &mut [f32]| scalar::process(black_box(work), input, output);
+    Race { name, cpu, processor, state: &work.state, glsl, scalar: Some(scalar) }.run(bench, count);
 }

@@ -15,6 +15,7 @@ pub(super) struct Edited {
     /// The original's number for each vertex, where it has one. Empty if none does.
     pub(super) ids: Vec<Option<u32>>,
     pub(super) is_from_blender: bool,
+    pub(super) notes: Vec<String>,
 }
 
 pub(super) struct EditedMesh {
@@ -38,9 +39,16 @@ impl Edited {
                 .for_each(|all| all.push(pose.world(place)));
         }
 
+        let (generator, mut notes) = (&file.root.asset.generator, Vec::new());
+        let mixes_colors = generator.contains("Blender I/O v3.4.");
         let (mut shape, mut meshes, mut ids) = (Shape::default(), Vec::new(), Vec::new());
         for (index, worlds) in worlds.into_iter().enumerate() {
-            let (geometry, first) = (file.geometry(index)?, shape.positions.len());
+            let (mut geometry, first) = (file.geometry(index)?, shape.positions.len());
+            let columns = geometry.columns.len();
+            geometry.columns.retain(|name, _| !(mixes_colors && name.starts_with("COLOR_")));
+            if geometry.columns.len() < columns && notes.is_empty() {
+                notes.push("Blender 3.4 exports colours onto the wrong vertices, so colours keep their old values".into());
+            }
             let column =
                 |name| geometry.columns.get(name).into_iter().flat_map(|column| &column.values);
             shape.positions.extend(column("POSITION").map(|value| value.xyz()));
@@ -65,12 +73,7 @@ impl Edited {
         if ids.iter().all(Option::is_none) {
             ids.clear();
         }
-        Ok(Self {
-            shape,
-            meshes,
-            ids,
-            is_from_blender: file.root.asset.generator.contains("Blender"),
-        })
+        Ok(Self { shape, meshes, ids, notes, is_from_blender: generator.contains("Blender") })
     }
 
     pub(super) fn mesh_of(&self, vertex: u32) -> usize {

@@ -90,7 +90,7 @@ pub fn plan<'a>(
 
     let mut injection = Injection {
         changed: BTreeMap::new(),
-        notes: Vec::new(),
+        notes: edited.notes.clone(),
         patches: Patches::new(original, &buffers),
     };
     let normals = options.normals.unwrap_or(if edited.is_from_blender {

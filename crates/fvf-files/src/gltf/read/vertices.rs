@@ -132,8 +132,9 @@ impl<'g> Carriers<'g> {
                     if usage == Usage::Tangent { handedness.binormal_sign(1.0) } else { 1.0 };
                 let shown = shown * mirror.with_w(side);
                 let agrees = |exact: &Vec4| {
-                    let direction = self.bias.remove(*exact).truncate().try_normalize();
-                    direction.is_none_or(|direction| direction.abs_diff_eq(shown.truncate(), 1e-3))
+                    let direction = self.bias.remove(*exact).truncate();
+                    !direction.length_squared().is_normal()
+                        || direction.normalize().abs_diff_eq(shown.truncate(), 1e-3)
                 };
                 exact.filter(agrees).unwrap_or_else(|| self.bias.apply(shown))
             }

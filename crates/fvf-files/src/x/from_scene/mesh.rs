@@ -194,13 +194,13 @@ fn decl_data(mesh: &Mesh<'_>, elements: &[Element]) -> Option<Object> {
     }))
 }
 
-/// Only the diffuse texture has a template, so any others are the parameters of a nameless effect.
+/// Only the diffuse texture has a template, so any others are the parameters of an effect.
 fn material(source: &Material) -> Object {
     let Material { diffuse, specular, power, emissive, textures, .. } = source;
     let mut material = object("Material", |values| {
         values.push_floats(&[&diffuse[..], &[*power], specular, emissive].concat())
     });
-    let mut effect = object("EffectInstance", |values| values.push_string(""));
+    let mut effect = object("EffectInstance", |values| values.push_string("default.fx"));
     for (slot, file) in textures {
         let parameter = match slot {
             TextureSlot::Diffuse => {

@@ -32,10 +32,12 @@ fn compiled_shaders_run_with_constants_set_by_name() {
         let processor = Processor::shader(shader, state, vertex.layout(), &to).unwrap();
         processor.process(state, &vertex).unwrap().vertices
     };
-    assert_eq!(
-        run(&bgfx("vs_clear"), &State::default()).read(Usage::Position).unwrap(),
-        [[1.0, 2.0, 3.0, 1.0]]
-    );
+    let (shader, mut state) = (bgfx("vs_clear"), State::default());
+    state
+        .constants
+        .set(shader.table().resolve("bgfx_clear_depth", [0.5, 0.0, 0.0, 0.0]).unwrap())
+        .unwrap();
+    assert_eq!(run(&shader, &state).read(Usage::Position).unwrap(), [[1.0, 2.0, 0.5, 1.0]]);
 
     let (shader, mut state) = (bgfx("vs_debugfont"), State::default());
     assert!(shader.table().creator().starts_with("Microsoft"));
