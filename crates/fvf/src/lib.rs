@@ -5,6 +5,7 @@ compile_error!(
     "fvf reads little-endian vertex data in place, so it needs a little-endian processor"
 );
 
+pub mod binding;
 pub mod codec;
 mod cpu;
 mod d3d_enum;

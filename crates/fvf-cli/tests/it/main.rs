@@ -3,6 +3,7 @@
 mod batch;
 mod convert;
 mod dump;
+mod explain_as;
 mod info;
 mod outputs;
 mod raw_input;

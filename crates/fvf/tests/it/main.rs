@@ -1,5 +1,6 @@
 //! Tests of the public interface, in one binary so that they link once.
 
+mod binding;
 mod codec;
 mod conformance;
 mod draw;

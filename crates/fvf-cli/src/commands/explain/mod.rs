@@ -4,6 +4,8 @@ mod table;
 
 use std::io::{self, Write};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fvf::binding::{self, Language};
 use fvf::layout::rules::Validator;
 use fvf::layout::{D3d8Constant, LayoutText};
 use fvf::{Fvf, Layout};
@@ -21,7 +23,7 @@ Examples:
   fvf explain 'position:float3, normal:dec3n, texcoord1:float16_2@20'
   fvf explain 'position:float3, stream 1: diffuse:d3dcolor' --json
   fvf explain 'D3DVSD_STREAM(0), D3DVSD_REG(0, D3DVSDT_FLOAT3), D3DVSD_END()'
-  fvf explain @layout.h
+  fvf explain @layout.h --as vulkan
 
 An entry of an element list is usage[index]:type[:method][@offset].";
 
@@ -34,6 +36,15 @@ pub(crate) struct Args {
     /// Print the layout as JSON
     #[arg(long)]
     json: bool,
+    /// Print code instead: a struct, or an API's vertex input with the shader code that it needs
+    #[arg(long = "as", value_name = "LANGUAGE", conflicts_with = "json")]
+    #[arg(ignore_case = true, value_parser = language())]
+    language: Option<Language>,
+}
+
+fn language() -> impl TypedValueParser<Value = Language> {
+    PossibleValuesParser::new(Language::ALL.iter().map(|language| language.name()))
+        .try_map(|name| Language::from_name(&name).ok_or("no such language"))
 }
 
 struct Explanation<'a> {
@@ -50,6 +61,9 @@ pub(crate) fn run(args: &Args) -> Result {
     let source = args.layout.source()?;
     let text: LayoutText = source.text.parse().map_err(|error| source.blame(&error))?;
     let layout = text.layout().map_err(|error| source.blame(&error))?;
+    if let Some(language) = args.language {
+        return Ok(write!(io::stdout(), "{}", binding::generate(&layout, language)?)?);
+    }
     let (registers, constants) =
         text.d3d8().map(|d3d8| (d3d8.registers(), d3d8.constants())).unwrap_or_default();
     let notes = notes(&text, &layout);
