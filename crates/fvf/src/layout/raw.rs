@@ -59,6 +59,18 @@ impl RawElement {
         self.stream == Self::END.stream
     }
 
+    /// [`Layout::vertex_size`] for a list that may be no layout. An unknown type takes no bytes.
+    pub fn vertex_size(list: &[Self], stream: usize) -> usize {
+        let own =
+            Self::before_end(list).iter().filter(|element| usize::from(element.stream) == stream);
+        let size = |element: &Self| {
+            ElementType::from_code(element.ty).map(ElementType::size).filter(|&size| size > 0)
+        };
+        own.filter_map(|element| Some(usize::from(element.offset) + size(element)?))
+            .max()
+            .unwrap_or(0)
+    }
+
     /// The elements before the first end marker, whose number `D3DXGetDeclLength` returns.
     pub fn before_end(list: &[Self]) -> &[Self] {
         &list[..list.iter().position(|element| element.is_end()).unwrap_or(list.len())]
