@@ -25,4 +25,5 @@ mod tile;
 pub use codec::Vertices;
 pub use cpu::{Cpu, InstructionSet, UnavailableInstructionSet};
 pub use layout::{Element, ElementType, Fvf, Layout, Method, Semantic, Usage};
+pub use program::listing;
 pub use spelling::nearest_word;

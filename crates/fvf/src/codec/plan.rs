@@ -13,7 +13,7 @@ pub(crate) const FILL: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// Where an attribute is stored, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Slot {
+pub struct Slot {
     pub(crate) place: Place,
     pub(crate) format: Format,
 }
@@ -23,6 +23,16 @@ impl Slot {
     pub(crate) fn alone(stream: usize, format: Format) -> Self {
         Self { place: Place { stream: stream as u32, offset: 0 }, format }
     }
+
+    /// How a value that the pipeline has computed is rounded into it.
+    pub fn rounding(self) -> Rounding {
+        if is_color(self.format) { Rounding::D3dx } else { Rounding::Nearest }
+    }
+}
+
+/// The pipeline packs a colour as ⌊255x + ½⌋, which is D3DX's rule too.
+fn is_color(format: Format) -> bool {
+    format.field(0).is_some_and(|x| x.scale() == 255)
 }
 
 impl From<&Element> for Slot {
@@ -186,9 +196,7 @@ impl Planner {
         if format.number() == Number::Float {
             return OutputWord::Plain(simplify(floats[n]));
         }
-        // The pipeline packs a colour as ⌊255x + ½⌋, which is D3DX's rule too.
-        let color = matches!(source, Source::Floats(_))
-            && format.field(0).is_some_and(|x| x.scale() == 255);
+        let color = matches!(source, Source::Floats(_)) && is_color(format);
         let (word, mut fields) =
             (Word::of(format, if color { Rounding::D3dx } else { self.rounding }), floats);
         for (field, value) in

@@ -19,6 +19,7 @@
 
 mod clip;
 mod error;
+mod export;
 mod job;
 mod processor;
 

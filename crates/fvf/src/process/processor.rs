@@ -17,10 +17,10 @@ use crate::{Vertices, fixed_function};
 /// It depends on the state's [`Modes`] and on nothing else: matrices, lights and constants are
 /// read by each run. Results have the same bits on every processor and any number of threads.
 pub struct Processor {
-    program: Program,
+    pub(super) program: Program,
     supplies: Vec<Supply>,
     table: Option<Box<dyn Table>>,
-    modes: Modes,
+    pub(super) modes: Modes,
     /// Whether vertices get clip flags.
     clips: bool,
     from: Layout,
@@ -251,10 +251,10 @@ fn check_geometry(modes: &Modes, from: &Layout) -> Result<(), ProcessError> {
 }
 
 /// A processor with the state and the textures of one run.
-struct Bound<'a> {
-    processor: &'a Processor,
-    state: &'a State,
-    samplers: &'a [Sampler<'a>],
+pub(super) struct Bound<'a> {
+    pub(super) processor: &'a Processor,
+    pub(super) state: &'a State,
+    pub(super) samplers: &'a [Sampler<'a>],
 }
 
 impl Bind for Bound<'_> {

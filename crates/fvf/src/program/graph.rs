@@ -8,14 +8,16 @@
 
 use crate::codec::plan::Slot;
 
-/// A node's place in [`Graph::nodes`].
-pub(super) type Id = usize;
+/// A node's place in the program.
+pub type Id = usize;
 
 /// The most table entries that one read blends.
 pub(super) const MAX_TERMS: usize = 4;
 
+/// An operation on one value.
+#[allow(missing_docs, reason = "the rest are what their names say")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Unary {
+pub enum Unary {
     /// The operand, in a place of its own.
     Copy,
     /// The operand, with every NaN replaced by the same one.
@@ -34,8 +36,10 @@ pub(super) enum Unary {
     Cos,
 }
 
+/// An operation on two values, `a` and `b`.
+#[allow(missing_docs, reason = "the rest are what their names say")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Binary {
+pub enum Binary {
     Add,
     Sub,
     Mul,
@@ -53,10 +57,12 @@ pub(super) enum Binary {
 
 /// Which entries of the table a [`Node::Table`] reads: each an index in rows of four floats, with
 /// its weight. A plain read has one, with no weight.
-pub(super) type Terms = [Option<(Id, Option<Id>)>; MAX_TERMS];
+pub type Terms = [Option<(Id, Option<Id>)>; MAX_TERMS];
 
+/// One step of a program.
+#[allow(missing_docs, reason = "the rest are what their names say")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Node {
+pub enum Node {
     /// The bits of a float.
     Literal(u32),
     /// A float that each run supplies for all its vertices.
@@ -138,9 +144,12 @@ impl Node {
 
 /// What an output attribute receives.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Output {
+pub enum Output {
+    /// Zero bytes.
     Zero,
+    /// An input: its bytes if the formats are equal, and else its values, rounded to nearest.
     Copy(Slot),
+    /// As many of these as it stores, rounded as [`Slot::rounding`] says.
     Floats([Id; 4]),
 }
 

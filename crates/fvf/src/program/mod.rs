@@ -15,6 +15,7 @@
 mod build;
 mod compile;
 mod graph;
+pub mod listing;
 mod pass;
 mod run;
 

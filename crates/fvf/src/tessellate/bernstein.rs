@@ -39,9 +39,9 @@ impl Sums {
 /// Nets of one degree, to be summed with the same weights.
 #[derive(Clone, Debug)]
 pub(super) struct Sum {
-    degree: usize,
+    pub(super) degree: usize,
     /// The first of each net's consecutive columns, and the column for its result.
-    nets: Vec<(Col, Col)>,
+    pub(super) nets: Vec<(Col, Col)>,
 }
 
 impl Sum {
@@ -198,16 +198,16 @@ fn weights<S: Simd, const D: usize, const N: usize>(simd: S, point: [S::f32s; 4]
 }
 
 #[derive(Clone, Copy)]
-struct Term {
-    control: usize,
-    powers: [usize; 3],
-    coefficient: f32,
+pub(super) struct Term {
+    pub(super) control: usize,
+    pub(super) powers: [usize; 3],
+    pub(super) coefficient: f32,
     /// The highest of `powers`.
-    ring: usize,
+    pub(super) ring: usize,
 }
 
 /// The terms of a curve or a triangle, from the outermost ring inwards.
-const fn terms<const D: usize, const N: usize>() -> [Term; N] {
+pub(super) const fn terms<const D: usize, const N: usize>() -> [Term; N] {
     const FACTORIAL: [usize; 6] = [1, 1, 2, 6, 24, 120];
     let mut terms = [Term { control: 0, powers: [0; 3], coefficient: 0.0, ring: 0 }; N];
     let (mut control, mut row) = (0, 0);

@@ -21,6 +21,7 @@ mod edges;
 mod error;
 mod finish;
 mod lanes;
+mod listing;
 mod net;
 mod patches;
 mod pattern;

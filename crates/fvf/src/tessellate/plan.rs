@@ -14,7 +14,8 @@ use crate::codec::{BufferError, Rounding, Stream, StreamMut};
 use crate::cpu::side_by_side;
 use crate::draw::IndexType;
 use crate::texture::Sampler;
-use crate::{Cpu, Layout, Method, Vertices, tile};
+use crate::tile::Col;
+use crate::{Cpu, Element, Layout, Method, Vertices, tile};
 
 /// The fewest vertices that are worth a thread.
 const THREAD_VERTICES: usize = 1 << 15;
@@ -119,15 +120,11 @@ impl Tessellator {
     /// until they are stored, so float types lose nothing on the way to vertex processing, and a
     /// FLOAT4 SAMPLE receives all four channels of the map.
     pub fn with_output(mut self, to: &Layout) -> Self {
-        let computed = self.input.tessellated();
         let source = |element| {
-            let partner = computed.partner(to, element)?;
-            let place =
-                computed.elements().iter().position(|other| std::ptr::eq(other, partner))?;
             let mut values = FILL.map(|fill| Value::Constant(fill.to_bits()));
             values
                 .iter_mut()
-                .zip(&self.stages.results[place])
+                .zip(self.result(to, element)?)
                 .for_each(|(value, &col)| *value = Value::Column(col));
             Some(Source::Floats(values))
         };
@@ -140,6 +137,14 @@ impl Tessellator {
         self.columns = tile::allocate(&mut self.encode, columns, self.stages.columns);
         tile::reserve(self.columns);
         Self { output: to.clone(), ..self }
+    }
+
+    /// The columns that feed `element` of the layout `to`.
+    pub(super) fn result(&self, to: &Layout, element: &Element) -> Option<&[Col]> {
+        let computed = self.input.tessellated();
+        let partner = computed.partner(to, element)?;
+        let place = computed.elements().iter().position(|other| std::ptr::eq(other, partner))?;
+        Some(&self.stages.results[place])
     }
 
     /// The layout of the output: [`Layout::tessellated`], unless another was asked for.

@@ -18,7 +18,7 @@ pub(crate) use scalar::{Scalar, dot, normalize, transform};
 /// A program being written. Equal formulas are computed once, however often they are written.
 #[derive(Default)]
 pub(crate) struct Builder {
-    graph: RefCell<Graph>,
+    pub(super) graph: RefCell<Graph>,
     known: RefCell<HashMap<Node, Id>>,
     flow: RefCell<flow::Flow>,
 }

@@ -26,6 +26,8 @@ pub(crate) struct Program {
     pub(super) sizes: Sizes,
     /// The operations for one vertex, taking each loop once.
     pub(super) cost: usize,
+    /// What it was compiled from, for other back ends. No run looks at it.
+    pub(super) graph: Graph,
 }
 
 impl Program {
@@ -63,7 +65,7 @@ impl Program {
             }
         }
         let cost = passes.iter().map(Pass::cost).sum();
-        Self { passes, columns, supplied, own_uniforms, sizes, cost }
+        Self { passes, columns, supplied, own_uniforms, sizes, cost, graph }
     }
 
     /// Whether the program reads any of these uniforms. A run need not supply the others.
