@@ -10,7 +10,7 @@ fn repack(gpu: &Gpu, vertices: &Vertices<'_>, to: &Layout) -> Vertices<'static> 
     let pass = RepackPass::new(&gpu.device, vertices.layout(), to).unwrap();
     let (from, to) = (Uploaded::new(gpu, vertices), Uploaded::zeroed(gpu, to, vertices.len()));
     submit(gpu, |encoder| {
-        pass.record(encoder, &from.streams(), &to.streams(), vertices.len()).unwrap()
+        pass.record(encoder, &from.streams(), &to.streams(), vertices.len()).unwrap();
     });
     to.download()
 }

@@ -10,7 +10,8 @@
 //!
 //! let shader = "vs_1_1 \n dcl_position v0 \n mul oPos, v0, c0".parse()?;
 //! let layout = "xyz".parse()?;
-//! let listing = Processor::shader(&shader, &Default::default(), &layout, &layout)?.listing();
+//! let processor = Processor::shader(&shader, &Default::default(), &layout, &layout)?;
+//! let listing = processor.listing().without_clip_flags();
 //! let is_product = |(_, node): &(_, &Node)| matches!(node, Node::Binary(Binary::Mul, ..));
 //! assert_eq!(listing.nodes().filter(is_product).count(), 3);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
