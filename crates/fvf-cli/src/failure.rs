@@ -4,7 +4,6 @@ use std::error::Error;
 use std::io;
 use std::iter::successors;
 use std::ops::Range;
-use std::process::ExitCode;
 
 use miette::{LabeledSpan, MietteDiagnostic, NamedSource};
 
@@ -59,20 +58,20 @@ impl Failure {
     }
 
     /// Prints the failure, and gives the exit status that goes with it.
-    pub(crate) fn report(self) -> ExitCode {
+    pub(crate) fn report(self) -> u8 {
         match self {
             Self::Wrong(problem) => {
                 console::tell(problem.render().trim_end());
-                ExitCode::FAILURE
+                1
             }
             Self::Usage(message) => {
                 console::tell(format_args!(
                     "error: {message}\n\nFor more information, try '--help'."
                 ));
-                ExitCode::from(2)
+                2
             }
-            Self::Reported => ExitCode::FAILURE,
-            Self::ClosedPipe => ExitCode::SUCCESS,
+            Self::Reported => 1,
+            Self::ClosedPipe => 0,
         }
     }
 }

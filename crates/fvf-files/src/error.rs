@@ -183,3 +183,23 @@ impl From<gltf::WriteError> for WriteError {
         }
     }
 }
+
+impl Error {
+    /// The file that the error is about.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Read { path, .. }
+            | Self::UnknownFormat { path }
+            | Self::Recipe { path, .. }
+            | Self::Raw { path, .. }
+            | Self::Sdkmesh { path, .. }
+            | Self::X { path, .. }
+            | Self::Gltf { path, .. }
+            | Self::State { path, .. }
+            | Self::Shader { path, .. }
+            | Self::Image { path, .. }
+            | Self::WouldLose { path }
+            | Self::Write { path, .. } => path,
+        }
+    }
+}

@@ -43,7 +43,7 @@ impl<'a> Stream<'a> {
 
     /// Checks that this, as stream number `stream`, holds `count` records of `vertex_size` bytes.
     #[inline]
-    pub(crate) fn check(
+    pub fn check(
         &self,
         stream: usize,
         vertex_size: usize,
