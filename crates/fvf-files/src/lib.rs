@@ -29,6 +29,7 @@ mod error;
 mod flat;
 mod format;
 pub mod gltf;
+pub mod guess;
 pub mod inject;
 mod input;
 mod mapped;

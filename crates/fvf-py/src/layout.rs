@@ -12,7 +12,7 @@ use crate::errors::OrRaise;
 use crate::process::Shader;
 
 /// The elements of a vertex, from any LAYOUT text, an FVF code or another layout.
-#[pyclass(module = "fvf", frozen, eq, hash, skip_from_py_object)]
+#[pyclass(module = "fvf", frozen, eq, hash)]
 #[derive(Clone, PartialEq, Hash)]
 pub(crate) struct Layout(pub(crate) fvf::Layout);
 

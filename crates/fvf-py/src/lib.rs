@@ -3,6 +3,7 @@
 mod buffers;
 mod errors;
 mod files;
+mod guess;
 mod layout;
 mod process;
 mod repack;
@@ -22,6 +23,7 @@ mod _fvf {
     #[pymodule_export]
     use super::{
         files::{inject, load, save},
+        guess::guess,
         layout::{Layout, check},
         process::{Processor, Shader, State},
         repack::Repack,

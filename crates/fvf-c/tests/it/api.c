@@ -60,7 +60,7 @@ static void layouts(void) {
 static void bindings(void) {
     const uint8_t records[] = { 1, 2, 3, 4, 9, 5, 6, 7, 8 };
     FvfStream input = { records, sizeof records, 5 };
-    FvfLayout *layout = parse("color:d3dcolor");
+    FvfLayout *layout = parse("psize:float1");
     FvfBinding *binding;
     FvfAttribute attribute;
     FvfBuffer buffer;
@@ -71,7 +71,7 @@ static void bindings(void) {
     OK(fvf_binding_new(layout, FVF_TARGET_VULKAN, &input.stride, 1, false, &binding));
     OK(fvf_binding_attributes(binding, &attribute, 1, NULL));
     OK(fvf_binding_buffers(binding, &buffer, 1, NULL));
-    EXPECT(attribute.format == 44 /* VK_FORMAT_B8G8R8A8_UNORM */ && buffer.repack && buffer.stride == 4);
+    EXPECT(attribute.format == 100 /* VK_FORMAT_R32_SFLOAT */ && buffer.repack && buffer.stride == 4);
     FAILS(BAD_BUFFER, fvf_binding_repack(binding, 0, &input, 1, 2, out, 7));
     OK(fvf_binding_repack(binding, 0, &input, 1, 2, out, 8));
     EXPECT(!memcmp(out, "\1\2\3\4\5\6\7\10", 8));

@@ -5,6 +5,7 @@ mod completions;
 mod convert;
 mod dump;
 mod explain;
+mod guess;
 mod info;
 mod inject;
 mod process;
@@ -27,6 +28,7 @@ pub(crate) enum Command {
     Process(process::Args),
     View(view::Args),
     Inject(inject::Args),
+    Guess(guess::Args),
     Completions(completions::Args),
 }
 
@@ -43,6 +45,7 @@ impl Command {
             Self::Process(args) => process::run(args),
             Self::View(args) => view::run(args),
             Self::Inject(args) => inject::run(args),
+            Self::Guess(args) => guess::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

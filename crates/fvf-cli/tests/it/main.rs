@@ -4,6 +4,7 @@ mod batch;
 mod convert;
 mod dump;
 mod explain_as;
+mod guess;
 mod info;
 mod outputs;
 mod raw_input;

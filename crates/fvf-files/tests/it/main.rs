@@ -4,6 +4,7 @@ mod flat_formats;
 mod gltf_attributes;
 mod gltf_input;
 mod gltf_scenes;
+mod guess;
 mod inject;
 mod preview;
 mod processing;
