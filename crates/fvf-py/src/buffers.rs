@@ -145,8 +145,8 @@ impl Source {
         let outputs =
             buffers.iter().zip(sizes).map(|(buffer, &stride)| match buffer.0.len_bytes() {
                 0 => StreamMut { data: &mut [], stride },
-                // SAFETY: as in `Bytes::get`. It is writable, and no other slice here overlaps it.
                 len => StreamMut {
+                    // SAFETY: as in `Bytes::get`. It is writable, and no other slice overlaps it.
                     data: unsafe { std::slice::from_raw_parts_mut(buffer.0.buf_ptr().cast(), len) },
                     stride,
                 },

@@ -5,10 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import fvf
 import numpy as np
 import pytest
-
-import fvf
 
 ROOT = Path(__file__).parents[3]
 KNOT = ROOT / "samples/knot.dat"
@@ -16,7 +15,9 @@ KNOT = ROOT / "samples/knot.dat"
 
 def triangle(**fields):
     positions = np.float32([[0, 0, 1], [0, 1, 1], [1, 0, 1]])
-    return fvf.Mesh({"position0": positions}, [fvf.Part(np.array([[0, 1, 2]]), material=0)], **fields)
+    return fvf.Mesh(
+        {"position0": positions}, [fvf.Part(np.array([[0, 1, 2]]), material=0)], **fields
+    )
 
 
 @pytest.mark.parametrize("name", ["a b.glb", "сцена.x"])
@@ -24,7 +25,9 @@ def test_a_scene_survives_saving(tmp_path, name):
     joint = fvf.Joint(0, np.eye(4), np.arange(3), np.ones(3))
     track = fvf.Track(0, "translation", np.float32([0, 2]), np.float32([[0, 0, 0], [1, 2, 3]]))
     material = fvf.Material("red", diffuse=[1, 0, 0, 1])
-    scene = fvf.Scene([triangle(joints=[joint])], [fvf.Node("bone")], [material], [fvf.Clip("go", [track])])
+    scene = fvf.Scene(
+        [triangle(joints=[joint])], [fvf.Node("bone")], [material], [fvf.Clip("go", [track])]
+    )
     fvf.save(scene, tmp_path / name)
 
     again = fvf.load(tmp_path / name)
@@ -61,7 +64,12 @@ def test_guess_load_edit_and_inject(tmp_path):
 def test_the_package_provides_the_command():
     command = Path(sys.executable).with_name("fvf")
     assert "0x00000112" in subprocess.check_output([command, "explain", "274"], text=True)
-    assert subprocess.run([command, "explain", "nonsense"], capture_output=True).returncode == 1
+    assert (
+        subprocess.run(
+            [command, "explain", "nonsense"], check=False, capture_output=True
+        ).returncode
+        == 1
+    )
 
 
 def test_the_stubs_match_the_module(tmp_path):
@@ -73,5 +81,14 @@ def test_the_blender_example(tmp_path):
     (tmp_path / "fvf").symlink_to(Path(fvf.__file__).parent)
     script = ROOT / "crates/fvf-py/examples/blender_import.py"
     path = f"import sys; sys.path.append({str(tmp_path)!r})"
-    blender = ["blender", "--background", "--python-exit-code", "1", "--python-expr", path, "--python", script]
+    blender = [
+        "blender",
+        "--background",
+        "--python-exit-code",
+        "1",
+        "--python-expr",
+        path,
+        "--python",
+        script,
+    ]
     assert "imported 4608 faces" in subprocess.check_output(blender, cwd=ROOT, text=True)

@@ -4,10 +4,9 @@ import pickle
 import threading
 import time
 
+import fvf
 import numpy as np
 import pytest
-
-import fvf
 
 PACKED = "position:short2, color:d3dcolor, normal:dec3n"
 DATA = bytes([1, 0, 254, 255, 0, 51, 255, 255]) + (511 | 513 << 20).to_bytes(4, "little")
@@ -53,7 +52,10 @@ def test_strides_and_streams():
 
 def test_any_contiguous_buffer_is_bytes_and_out_is_filled_in_place():
     out = np.zeros((1, 2), np.float16)
-    assert fvf.repack(np.frombuffer(DATA, "f4").reshape(1, 3), PACKED, "position:float16_2", out=out) is out
+    assert (
+        fvf.repack(np.frombuffer(DATA, "f4").reshape(1, 3), PACKED, "position:float16_2", out=out)
+        is out
+    )
     assert out.tolist() == [[1, -2]]
     arrays = fvf.decode(bytes(12), PACKED)
     assert fvf.decode(memoryview(DATA), PACKED, out=arrays) is arrays and lists(arrays) == FLOATS
@@ -117,7 +119,9 @@ def test_process_with_a_shader():
     assert (shader.version, shader.inputs) == ("vs_3_0", ["position0", "normal0"])
     state, ramp = {"constants": {"c0": [1, 2, 3, 4]}}, np.array([[10, 20]], np.float32)
     with pytest.warns(UserWarning, match="NORMAL0"):
-        out = fvf.process(np.float32([0.75, 0, 0]), "xyz", state, shader.outputs, shader=shader, textures=[ramp])
+        out = fvf.process(
+            np.float32([0.75, 0, 0]), "xyz", state, shader.outputs, shader=shader, textures=[ramp]
+        )
     assert out.view("f4").tolist() == [21, 3, 4, 5]
 
 
@@ -126,7 +130,9 @@ def test_tessellate():
     vertices, layout, indices = fvf.tessellate(corners, "xyz|normal", 2)
     assert indices.shape == (4, 3)
     assert [0.625, 0.625, 0] in fvf.decode(vertices, layout)["position0"].tolist()
-    grid = fvf.tessellate(np.float32([0, 2, 4, 6]), "fog:float1", [2, 1, 2, 1], patch="rect", degree=1)
+    grid = fvf.tessellate(
+        np.float32([0, 2, 4, 6]), "fog:float1", [2, 1, 2, 1], patch="rect", degree=1
+    )
     assert grid.vertices.view("f4").tolist() == [0, 1, 2, 4, 5, 6]
 
 

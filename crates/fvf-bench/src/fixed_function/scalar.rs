@@ -7,9 +7,9 @@ use super::Work;
 
 pub(super) fn process(work: &Work, input: &[f32], output: &mut [f32]) {
     if work.is_skin() {
-        skin(&work.state, input, output)
+        skin(&work.state, input, output);
     } else {
-        shade(&work.state, input, output)
+        shade(&work.state, input, output);
     }
 }
 

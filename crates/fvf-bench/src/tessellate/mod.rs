@@ -24,8 +24,8 @@ struct Work {
 }
 
 pub(crate) fn rows(bench: &Bench) {
-    let kinds: [(_, fn(usize, f32) -> Work, _); 2] =
-        [("bicubic", bicubic, 15.0), ("N-patch", n_patch, 8.0)];
+    type Maker = fn(usize, f32) -> Work;
+    let kinds: [(_, Maker, _); 2] = [("bicubic", bicubic, 15.0), ("N-patch", n_patch, 8.0)];
     for (kind, work, usual) in kinds {
         for segments in [usual, 2.0, 3.0, 64.0] {
             let name = format!("{kind}, {segments} segments");
@@ -41,7 +41,11 @@ pub(crate) fn rows(bench: &Bench) {
         if !bench.counts(&name).is_empty() {
             let Work { input, patches, .. } = work(1, usual);
             let ours = &mut || {
-                drop(black_box(Tessellator::new(input.layout(), &patches, &Detail::uniform(usual))))
+                drop(black_box(Tessellator::new(
+                    input.layout(),
+                    &patches,
+                    &Detail::uniform(usual),
+                )));
             };
             bench.run(Row { name: &name, vertices: 1, bytes: 0, ours, peer: None });
         }

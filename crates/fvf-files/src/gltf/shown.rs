@@ -45,7 +45,7 @@ pub(crate) fn shown(mesh: &Mesh<'_>, handedness: Handedness) -> Vec<Shown> {
             match standard {
                 None => attributes.make_exact(source, &mut signs),
                 Some(Standard::Position) => {
-                    signs = [upright(mirror, element.semantic.usage).extend(1.0)]
+                    signs = [upright(mirror, element.semantic.usage).extend(1.0)];
                 }
                 Some(Standard::Normal | Standard::Tangent) => signs = [mirror.extend(1.0)],
                 Some(_) => {}

@@ -78,7 +78,11 @@ fn extent(
     let extent = match hints.offset {
         Some(_) => {
             let lead = position.offset;
-            Extent { records: track, lead, regret: if lead % 4 == 0 { 0.0 } else { f32::MAX } }
+            Extent {
+                records: track,
+                lead,
+                regret: if lead.is_multiple_of(4) { 0.0 } else { f32::MAX },
+            }
         }
         None => profile.fit(track, lead).filter(|fit| fit.records.count >= MIN_RECORDS)?,
     };

@@ -86,10 +86,14 @@ fn search(file: &[u8], slab: Range<usize>, runs: &[Run], hints: &Hints) -> Vec<R
             }
             // The first and last blocks of a stretch may lie partly outside the buffer.
             let margin = ((end - at) / 6).min(BLOCK);
-            let seed = Records::within(at + margin..(end - margin).min(file.len()), stride);
-            let seed = Records { count: seed.count.max(MIN_RECORDS), ..seed };
             let bounds = free_around(&is_taken, block(at), &slab, file.len());
-            let Some(track) = settle(file, seed, &bounds, hints) else {
+            let from_seed = |stride| {
+                let seed = Records::within(at + margin..(end - margin).min(file.len()), stride);
+                settle(file, Records { count: seed.count.max(MIN_RECORDS), ..seed }, &bounds, hints)
+            };
+            // Where normals resemble their positions, a record echoes at half its length too.
+            let doubled = || from_seed(hints.stride_for(Some(24)).filter(|_| stride == 12)?);
+            let Some(track) = from_seed(stride).or_else(doubled) else {
                 (at, skip) = (at + skip, (2 * skip).min(64 * BLOCK));
                 continue;
             };

@@ -65,7 +65,7 @@ pub enum Error {
         /// The mesh, in words.
         mesh: String,
         /// The value.
-        misfit: Misfit,
+        misfit: Box<Misfit>,
     },
     /// The attribute is stored in one of the types that `.sdkmesh` adds to Direct3D 9's.
     #[error(

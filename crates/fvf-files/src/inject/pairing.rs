@@ -74,7 +74,7 @@ fn uv(shape: &Shape, vertex: u32) -> [u32; 3] {
 }
 
 /// What to do where several primitives of the original have one key.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Ties {
     InOrder,
     Skip,

@@ -141,12 +141,12 @@ impl Settings {
             "DONOTCOPYDATA" => state.modes.copy_data = !field.bool()?,
             // These two act on pixels, so they are only checked.
             "FOGTABLEMODE" => {
-                _ = field.word(FogMode::ALL, |mode| (mode.name(), mode.code().into()))?
+                _ = field.word(FogMode::ALL, |mode| (mode.name(), mode.code().into()))?;
             }
             "POINTSPRITEENABLE" => _ = field.bool()?,
             _ => match RenderState::from_name(key) {
                 Some(render_state) => {
-                    set_render_state(state.render_state_mut(render_state), field)?
+                    set_render_state(state.render_state_mut(render_state), field)?;
                 }
                 None => objects::stage(key, field, 0, state)?,
             },
@@ -162,7 +162,7 @@ fn set_render_state(target: StateValue<'_>, field: &Field<'_>) -> Result<()> {
         StateValue::Color(value) => *value = field.color()?,
         StateValue::PlaneMask(value) => *value = field.integer(0..=0x3F)?,
         StateValue::FogMode(value) => {
-            *value = field.word(FogMode::ALL, |v| (v.name(), v.code().into()))?
+            *value = field.word(FogMode::ALL, |v| (v.name(), v.code().into()))?;
         }
         StateValue::MaterialSource(value) => {
             *value = field.word(MaterialSource::ALL, |v| (v.name(), v.code().into()))?;

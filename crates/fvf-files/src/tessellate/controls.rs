@@ -34,7 +34,7 @@ pub(super) fn prepare(
         match mesh.normals() {
             // This takes the bias out of normals in an unsigned type.
             Some(normals) => {
-                mesh.set_attribute::<3>(Usage::Normal, bytemuck::cast_slice(&normals))?
+                mesh.set_attribute::<3>(Usage::Normal, bytemuck::cast_slice(&normals))?;
             }
             None => mesh.generate_normals()?,
         }

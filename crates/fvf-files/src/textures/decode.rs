@@ -58,11 +58,13 @@ fn format(file: &[u8]) -> ImageFormat {
     image::guess_format(file).ok().filter(|f| matches!(f, Bmp | Dds | Jpeg | Png)).unwrap_or(Tga)
 }
 
+type Image<P> = ImageBuffer<P, Vec<<P as Pixel>::Subpixel>>;
+
 /// The first surface in `color`, whose channels must be the pixel's, and the file's own format.
 fn dds_surface<P: Pixel<Subpixel: bytemuck::Pod>>(
     file: &[u8],
     color: dds::ColorFormat,
-) -> Result<(ImageBuffer<P, Vec<P::Subpixel>>, dds::Format), DecodeError> {
+) -> Result<(Image<P>, dds::Format), DecodeError> {
     let options = ParseOptions::new_permissive(Some(file.len() as u64));
     let mut decoder =
         dds::Decoder::new_with_options(Cursor::new(file), &options).map_err(DecodeError::Dds)?;

@@ -144,7 +144,7 @@ fn only_the_bits_of_changed_components_are_written() {
     edit(&mut mesh, Usage::TexCoord, 5, |uv| uv[1] = 2.0);
     let mut expected = sheet.bytes.clone();
     let mut put = |vertex: usize, offset: usize, bytes: &[u8]| {
-        expected[OFFSET + vertex * STRIDE + offset..][..bytes.len()].copy_from_slice(bytes)
+        expected[OFFSET + vertex * STRIDE + offset..][..bytes.len()].copy_from_slice(bytes);
     };
     [(0, 0.5_f32), (14, 2.5), (15, 3.5), (20, 2.5)]
         .into_iter()

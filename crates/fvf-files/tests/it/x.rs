@@ -248,9 +248,9 @@ fn a_damaged_file_gives_an_error_or_a_scene_that_can_be_written() {
         for round in 0..600 {
             let (mut file, at) = (file.clone(), rng.usize(..file.len()));
             if round % 3 == 0 {
-                file.truncate(at)
+                file.truncate(at);
             } else {
-                file[at] = [rng.u8(..), rng.u8(b'0'..=b'9')][round % 2]
+                file[at] = [rng.u8(..), rng.u8(b'0'..=b'9')][round % 2];
             }
             if let Ok(scene) = x::read(&file, None) {
                 read += usize::from(!Glb::of(&scene).bytes.is_empty());

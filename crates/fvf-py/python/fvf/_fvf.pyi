@@ -48,7 +48,15 @@ class Repack:
     def decoder(layout: _Layout) -> Repack: ...
     @staticmethod
     def encoder(layout: _Layout, *, d3dx: bool = False) -> Repack: ...
-    def __call__(self, data: _Data, *, out: _Data | None = None, stride: _Strides | None = None, count: int | None = None, threads: int | None = None) -> Any: ...
+    def __call__(
+        self,
+        data: _Data,
+        *,
+        out: _Data | None = None,
+        stride: _Strides | None = None,
+        count: int | None = None,
+        threads: int | None = None,
+    ) -> Any: ...
 
 @final
 class Shader:
@@ -68,23 +76,73 @@ class State:
 
 @final
 class Processor:
-    def __new__(cls, layout: _Layout, state: _State, to: _Layout, *, shader: _Shader | None = None) -> Self: ...
-    def __call__(self, data: _Data, *, state: _State = None, out: _Data | None = None, textures: Sequence[NDArray[np.float32]] = ..., stride: _Strides | None = None, count: int | None = None, threads: int | None = None) -> Any: ...
+    def __new__(
+        cls, layout: _Layout, state: _State, to: _Layout, *, shader: _Shader | None = None
+    ) -> Self: ...
+    def __call__(
+        self,
+        data: _Data,
+        *,
+        state: _State = None,
+        out: _Data | None = None,
+        textures: Sequence[NDArray[np.float32]] = ...,
+        stride: _Strides | None = None,
+        count: int | None = None,
+        threads: int | None = None,
+    ) -> Any: ...
 
 @final
 class Tessellator:
-    def __new__(cls, layout: _Layout, indices: ArrayLike, segments: float | Sequence[float], *, patch: str = "npatch", basis: str = "bezier", degree: int = 3, quadratic_normals: bool = False, net: tuple[int, int] | None = None, continuous: bool = False, to: _Layout | None = None) -> Self: ...
+    def __new__(
+        cls,
+        layout: _Layout,
+        indices: ArrayLike,
+        segments: float | Sequence[float],
+        *,
+        patch: str = "npatch",
+        basis: str = "bezier",
+        degree: int = 3,
+        quadratic_normals: bool = False,
+        net: tuple[int, int] | None = None,
+        continuous: bool = False,
+        to: _Layout | None = None,
+    ) -> Self: ...
     @property
     def layout(self) -> Layout: ...
     @property
     def count(self) -> int: ...
     @property
     def indices(self) -> NDArray[np.uint32]: ...
-    def __call__(self, data: _Data, *, out: _Data | None = None, displacement: NDArray[np.float32] | None = None, stride: _Strides | None = None, threads: int | None = None) -> Any: ...
+    def __call__(
+        self,
+        data: _Data,
+        *,
+        out: _Data | None = None,
+        displacement: NDArray[np.float32] | None = None,
+        stride: _Strides | None = None,
+        threads: int | None = None,
+    ) -> Any: ...
 
-def check(text: str, strict: bool, driver: str, fixed_function: bool, shader: Shader | None) -> list[tuple[str, str, int | None, str, str]]: ...
-def guess(data: _Data, indices: _Data | None, *, layout: _Layout | None = None, offset: int | None = None, stride: int | None = None, count: int | None = None, primitive: str | None = None, index_offset: int | None = None, index_count: int | None = None, index_type: str | None = None, base_vertex: int = 0) -> list[tuple[Layout, dict[str, Any], list[str]]]: ...
-def inject(edited: _Path, into: Any, out: _Path, normals: str | None, clamp: bool) -> tuple[dict[str, int], list[str]]: ...
+def check(
+    text: str, strict: bool, driver: str, fixed_function: bool, shader: Shader | None
+) -> list[tuple[str, str, int | None, str, str]]: ...
+def guess(
+    data: _Data,
+    indices: _Data | None,
+    *,
+    layout: _Layout | None = None,
+    offset: int | None = None,
+    stride: int | None = None,
+    count: int | None = None,
+    primitive: str | None = None,
+    index_offset: int | None = None,
+    index_count: int | None = None,
+    index_type: str | None = None,
+    base_vertex: int = 0,
+) -> list[tuple[Layout, dict[str, Any], list[str]]]: ...
+def inject(
+    edited: _Path, into: Any, out: _Path, normals: str | None, clamp: bool
+) -> tuple[dict[str, int], list[str]]: ...
 def load(opening: Any, textures: list[_Path]) -> dict[str, Any]: ...
 def run_command(arguments: list[str]) -> int: ...
 def save(scene: dict[str, Any], path: _Path, encoding: str | None, clamp: bool) -> list[str]: ...

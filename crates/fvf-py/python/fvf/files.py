@@ -42,7 +42,9 @@ def _entries(table: Mapping[str, Any]) -> list[str]:
     return [f"{_toml(key)} = {_toml(value)}" for key, value in table.items() if value is not None]
 
 
-def _opening(path: _Path, recipe: _Path | None, right_handed: bool, raw: Mapping[str, Any]) -> _Opening:
+def _opening(
+    path: _Path, recipe: _Path | None, right_handed: bool, raw: Mapping[str, Any]
+) -> _Opening:
     if raw and recipe is not None:
         raise TypeError(f"a recipe takes the place of {', '.join(raw)}")
     return _Opening(path, recipe, "\n".join(_entries(raw)) or None, right_handed)
@@ -63,7 +65,9 @@ def load(
     return _from_native(_fvf.load(_opening(path, recipe, right_handed, raw), list(textures)))
 
 
-def save(scene: Scene, path: _Path, *, encoding: str | None = None, clamp: bool = False) -> list[str]:
+def save(
+    scene: Scene, path: _Path, *, encoding: str | None = None, clamp: bool = False
+) -> list[str]:
     """Writes the format that the extension names, and returns notes on what it left out.
 
     A value that a mesh's layout cannot hold raises `MisfitError`, unless `clamp`. `encoding` is for
@@ -81,7 +85,9 @@ def guess(data: Any, *, indices: Any = None, **hints: Any) -> list[Candidate]:
     def contents(source: Any) -> Any:
         return Path(source).read_bytes() if isinstance(source, str | os.PathLike) else source
 
-    found = [Candidate(*fields) for fields in _fvf.guess(contents(data), contents(indices), **hints)]
+    found = [
+        Candidate(*fields) for fields in _fvf.guess(contents(data), contents(indices), **hints)
+    ]
     if isinstance(indices, str | os.PathLike):
         for candidate in (candidate for candidate in found if "index_count" in candidate.raw):
             candidate.raw["indices"] = indices
@@ -100,4 +106,6 @@ def inject(
     **raw: Any,
 ) -> Injected:
     """Writes the glTF file `edited` back into a copy of `into`, at `out`, as `fvf inject` does."""
-    return Injected(*_fvf.inject(edited, _opening(into, recipe, right_handed, raw), out, normals, clamp))
+    return Injected(
+        *_fvf.inject(edited, _opening(into, recipe, right_handed, raw), out, normals, clamp)
+    )

@@ -81,10 +81,14 @@ def _state_text(state: Any) -> str:
         return state
     try:
         return json.dumps(
-            dict(state or {}), default=lambda value: np.asarray(value, float).tolist(), allow_nan=False
+            dict(state or {}),
+            default=lambda value: np.asarray(value, float).tolist(),
+            allow_nan=False,
         )
     except (TypeError, ValueError) as error:
-        raise _make("StateError", f"a STATE holds finite numbers, text, lists and dicts: {error}", "{}") from None
+        raise _make(
+            "StateError", f"a STATE holds finite numbers, text, lists and dicts: {error}", "{}"
+        ) from None
 
 
 def _indices(indices: ArrayLike) -> NDArray[np.uint32]:

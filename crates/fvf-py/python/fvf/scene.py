@@ -123,13 +123,24 @@ def _mesh_from_native(mesh: dict[str, Any]) -> Mesh:
     layout = Layout(mesh["layout"])
     ends = np.cumsum([0, *layout.attributes.values()])
     rows = np.frombuffer(mesh["floats"], np.float32).reshape(-1, max(ends[-1], 1))
-    attributes = {name: rows[:, ends[n] : ends[n + 1]].copy() for n, name in enumerate(layout.attributes)}
+    attributes = {
+        name: rows[:, ends[n] : ends[n + 1]].copy() for n, name in enumerate(layout.attributes)
+    }
     parts = [
-        Part(np.frombuffer(p["indices"], np.uint32).reshape(-1, _CORNERS[p["primitive"]]).copy(), p["primitive"], p["material"])
+        Part(
+            np.frombuffer(p["indices"], np.uint32).reshape(-1, _CORNERS[p["primitive"]]).copy(),
+            p["primitive"],
+            p["material"],
+        )
         for p in mesh["parts"]
     ]
     joints = [
-        Joint(j["node"], _floats(j["inverse_bind"], 4, 4), _indices(j["vertices"]), _floats(j["weights"], -1))
+        Joint(
+            j["node"],
+            _floats(j["inverse_bind"], 4, 4),
+            _indices(j["vertices"]),
+            _floats(j["weights"], -1),
+        )
         for j in mesh["joints"]
     ]
     return Mesh(attributes, parts, layout, mesh["name"], joints)
@@ -162,9 +173,14 @@ def _mesh_to_native(mesh: Mesh) -> dict[str, Any]:
         "name": mesh.name,
         "layout": str(layout),
         "floats": np.hstack(_planes(arrays, layout.attributes)).tobytes(),
-        "parts": [{**vars(part), "indices": _indices(part.indices).tobytes()} for part in mesh.parts],
+        "parts": [
+            {**vars(part), "indices": _indices(part.indices).tobytes()} for part in mesh.parts
+        ],
         "joints": [
-            {"node": j.node, **{key: _flat(getattr(j, key)) for key in ("inverse_bind", "vertices", "weights")}}
+            {
+                "node": j.node,
+                **{key: _flat(getattr(j, key)) for key in ("inverse_bind", "vertices", "weights")},
+            }
             for j in mesh.joints
         ],
     }

@@ -90,7 +90,9 @@ def _planes(arrays: Mapping[str, ArrayLike], widths: dict[str, int]) -> list[NDA
         values = np.asarray(arrays[name]).astype(np.float32, casting="same_kind", copy=False)
         values = values[:, None] if values.ndim == 1 and width == 1 else values
         if values.ndim != 2 or not 1 <= values.shape[1] <= width:
-            raise ValueError(f"{name} needs rows of up to {width} values, but has the shape {values.shape}")
+            raise ValueError(
+                f"{name} needs rows of up to {width} values, but has the shape {values.shape}"
+            )
         if values.shape[1] < width:
             values = np.hstack([values, np.tile(_FILL[values.shape[1] : width], (len(values), 1))])
         planes.append(np.ascontiguousarray(values))
@@ -127,7 +129,9 @@ def repack(
     threads: int | None = None,
 ) -> Any:
     """Converts vertices to another layout: returns `out`, or a new array of bytes. See `Repack`."""
-    return _repacker(layout, to, d3dx=d3dx)(data, out=out, stride=stride, count=count, threads=threads)
+    return _repacker(layout, to, d3dx=d3dx)(
+        data, out=out, stride=stride, count=count, threads=threads
+    )
 
 
 def process(
@@ -166,4 +170,6 @@ def tessellate(
         first = data[0] if isinstance(data, list | tuple) else data
         indices = np.arange(memoryview(first).nbytes // max([1, *Layout(layout).strides[:1]]))
     plan = Tessellator(layout, indices, segments, **surface)
-    return Tessellated(plan(data, displacement=displacement, threads=threads), plan.layout, plan.indices)
+    return Tessellated(
+        plan(data, displacement=displacement, threads=threads), plan.layout, plan.indices
+    )

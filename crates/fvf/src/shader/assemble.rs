@@ -200,7 +200,7 @@ impl Operand {
             match term.parse() {
                 Ok(number) => offset = offset.checked_add(number)?,
                 Err(_) if index.is_none() => {
-                    index = Self::parse_packed(term, profile)?.as_source().next()
+                    index = Self::parse_packed(term, profile)?.as_source().next();
                 }
                 Err(_) => return None,
             }

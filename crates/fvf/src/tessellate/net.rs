@@ -72,7 +72,7 @@ pub(super) fn prepare<S: Simd>(
                 }
             }
             Prepare::Mix { from, step, ref weights, into } => {
-                mix(simd, tile, (from, step), weights, into)
+                mix(simd, tile, (from, step), weights, into);
             }
             Prepare::Difference { from, to, scale, into } => {
                 for group in tile.groups::<S>() {
@@ -89,10 +89,10 @@ pub(super) fn prepare<S: Simd>(
                 }
             }
             Prepare::Cubic { positions, normals, into } => {
-                cubic(simd, tile, positions, normals, into)
+                cubic(simd, tile, positions, normals, into);
             }
             Prepare::Quadratic { positions, normals, into } => {
-                quadratic(simd, tile, positions, normals, into)
+                quadratic(simd, tile, positions, normals, into);
             }
         }
     }

@@ -231,7 +231,7 @@ impl Tessellator {
                 .topology
                 .write_indices(buffer.as_chunks_mut().0, |index| (index as u16).to_le_bytes()),
             IndexType::U32 => {
-                self.topology.write_indices(buffer.as_chunks_mut().0, u32::to_le_bytes)
+                self.topology.write_indices(buffer.as_chunks_mut().0, u32::to_le_bytes);
             }
         }
         Ok(())

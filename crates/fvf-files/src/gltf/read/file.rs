@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::fmt::Display;
 use std::path::Path;
 
 use base64::Engine;
@@ -23,7 +24,7 @@ pub struct ReadError {
 
 pub(crate) type Result<T> = std::result::Result<T, ReadError>;
 
-pub(crate) fn fault(place: impl ToString, problem: impl ToString) -> ReadError {
+pub(crate) fn fault(place: impl Display, problem: impl Display) -> ReadError {
     ReadError { place: place.to_string(), problem: problem.to_string() }
 }
 

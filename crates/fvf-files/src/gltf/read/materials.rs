@@ -1,6 +1,7 @@
 //! glTF materials as Direct3D's.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use serde::Deserialize;
 
@@ -19,8 +20,8 @@ impl File<'_> {
                 let Some(image) = item(&self.root.textures, "texture", texture)?.source else {
                     continue;
                 };
-                if !names.contains_key(&image) {
-                    names.insert(image, self.image(image, material.textures.get(&slot), scene)?);
+                if let Entry::Vacant(name) = names.entry(image) {
+                    name.insert(self.image(image, material.textures.get(&slot), scene)?);
                 }
                 material.textures.insert(slot, names[&image].clone());
             }

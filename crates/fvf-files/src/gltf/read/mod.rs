@@ -9,6 +9,7 @@ mod schema;
 mod vertices;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use fvf::draw::Primitive;
@@ -59,9 +60,9 @@ pub fn read(
     for (index, skin, node) in shown.chain(loose) {
         let world = node.filter(|_| skin.is_none()).map_or(Mat4::IDENTITY, |node| worlds[node]);
         let key = (index, skin, scene.handedness.swaps_corners_under(world));
-        if !known.contains_key(&key) {
+        if let Entry::Vacant(number) = known.entry(key) {
             let mesh = file.mesh(key, &places, &mut scene)?;
-            known.insert(key, scene.meshes.len());
+            number.insert(scene.meshes.len());
             scene.meshes.push(mesh);
         }
         node.into_iter().for_each(|node| scene.nodes[node].meshes.push(known[&key]));

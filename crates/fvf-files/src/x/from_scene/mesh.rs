@@ -70,7 +70,7 @@ impl Writer<'_> {
                         values
                             .push_integers(&count)
                             .push_floats(attribute.to_vec::<2>().as_flattened())
-                    }))
+                    }));
                 }
                 (
                     Usage::Color,

@@ -29,7 +29,7 @@ impl<'d> Reader<'d> {
         for child in &object.children {
             match self.resolve(child, &["Material"]) {
                 Some(material) if material.is("Material") => {
-                    materials.push(Some(self.material(material)?))
+                    materials.push(Some(self.material(material)?));
                 }
                 Some(_) => {}
                 None => materials.push(None),

@@ -85,7 +85,7 @@ impl<'d> Reader<'d> {
             let (order, patches) =
                 (spiral::order(surface), faces.iter().enumerate().filter(|(_, f)| f.len() == size));
             let parts = parts(patches, material, primitive, |listed, rows| {
-                spiral::to_rows(&order, listed, rows)
+                spiral::to_rows(&order, listed, rows);
             });
             self.scene.meshes.push(Mesh { parts, patches: Some(surface), ..mesh.clone() });
         }
@@ -157,7 +157,7 @@ fn vertices<'d>(
     }
     let mut copies = Copies::new();
     if let Some((_, pairs)) = &split {
-        lists.select(pairs.iter().map(|&(position, _)| position));
+        lists.select(&pairs.iter().map(|&(position, _)| position));
         if children.iter().any(|child| child.is("SkinWeights")) {
             (0..)
                 .zip(pairs)

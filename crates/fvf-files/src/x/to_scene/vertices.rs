@@ -51,7 +51,7 @@ impl<'d> Lists<'d> {
         if child.is("MeshTextureCoords") {
             match cursor.vectors(2)? {
                 uvs if uvs.len() == 2 * count => {
-                    self.add_floats(Usage::TexCoord, ElementType::Float2, uvs)
+                    self.add_floats(Usage::TexCoord, ElementType::Float2, uvs);
                 }
                 uvs if uvs.is_empty() => {}
                 uvs => return wrong_length("texture coordinates", count, uvs.len() / 2),
@@ -77,7 +77,7 @@ impl<'d> Lists<'d> {
     }
 
     /// Replaces the records of every list so far by those of these positions.
-    pub(super) fn select(&mut self, positions: impl Iterator<Item = u32> + Clone) {
+    pub(super) fn select(&mut self, positions: &(impl Iterator<Item = u32> + Clone)) {
         for (words, stride) in &mut self.streams {
             let (mut selected, each) = (Vec::new(), *stride / 4);
             positions

@@ -58,7 +58,7 @@ impl<'b> Lowering<'_, 'b> {
             Statement::Compute(place) => self.compute(&shader.instructions[*place]),
             Statement::Call(label) => self.block(&shader.flow.subroutines[label].body)?,
             Statement::Break(condition) => {
-                builder.break_when(condition.map_or(builder.literal(1.0), |c| self.condition(c)))
+                builder.break_when(condition.map_or(builder.literal(1.0), |c| self.condition(c)));
             }
             Statement::If { condition, then, otherwise } => {
                 let condition = self.condition(*condition);

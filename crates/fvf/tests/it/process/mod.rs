@@ -130,7 +130,7 @@ fn a_built_processor_follows_the_state_without_allocating() {
     let (inputs, mut bytes) = (scene.vertices.streams(), vec![0; expected.len()]);
     let outputs = &mut [StreamMut::new(&mut bytes, scene.to.vertex_size(0))];
     let counted = allocation_counter::measure(|| {
-        _ = processor.run(&state, Job::new(&inputs, outputs, 4)).unwrap()
+        _ = processor.run(&state, Job::new(&inputs, outputs, 4)).unwrap();
     });
     assert_eq!((counted.count_total, bytes), (0, expected));
     assert_eq!(

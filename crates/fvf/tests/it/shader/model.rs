@@ -72,10 +72,11 @@ impl Machine<'_> {
             Statement::Compute { op, to, mask, saturate, predicate, from } => {
                 let result =
                     self.compute(op, from_fn(|n| from.get(n).map_or([0.0; 4], |s| self.read(s))));
-                for lane in 0..if *op == "crs" { 3 } else { 4 } {
+                for (lane, x) in
+                    result.into_iter().enumerate().take(if *op == "crs" { 3 } else { 4 })
+                {
                     if mask >> lane & 1 == 1 && predicate.is_none_or(|truth| self.p0[lane] == truth)
                     {
-                        let x = result[lane];
                         self.r[*to as usize][lane] = if !saturate {
                             x
                         } else if x > 0.0 {
@@ -88,7 +89,7 @@ impl Machine<'_> {
             }
             Statement::Mova(source) => self.a0 = self.read(source).map(f32::round_ties_even),
             Statement::Setp(how, a, b) => {
-                self.p0 = from_fn(|n| compare(how, self.read(a)[n], self.read(b)[n]))
+                self.p0 = from_fn(|n| compare(how, self.read(a)[n], self.read(b)[n]));
             }
             Statement::Break(how, a, b) if self.holds(how, a, b) => return ControlFlow::Break(()),
             Statement::Break(..) => {}
