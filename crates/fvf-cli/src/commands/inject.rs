@@ -53,7 +53,7 @@ pub(crate) fn run(args: &Args) -> Result {
     original.release(&args.output);
     let injection =
         inject::plan(&original, &args.edited, &options).map_err(|error| match error {
-            inject::Error::File(error) => error.into(),
+            inject::Error::File(error) => (*error).into(),
             inject::Error::Misfit { .. } => {
                 Failure::from(error).with_help("pass --clamp to saturate it")
             }

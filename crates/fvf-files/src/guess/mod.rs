@@ -16,9 +16,9 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | numbers that could be indices | `runs`, `topology` |
-//! | records that could be vertices | `period`, `position`, `extent`, `tracks` |
-//! | which go together | `pairing`, `draft` |
+//! | numbers that could be indices | `runs`, `numbering`, `topology` |
+//! | records that could be vertices | `period`, `position`, `extent`, `habit`, `tracks` |
+//! | which go together | `pairing`, `unindexed`, `draft`, `ranking` |
 //! | what the other bytes are | `direction`, `naming`, `streams`, `stored` |
 
 mod candidate;
@@ -28,6 +28,7 @@ mod extent;
 mod habit;
 mod hints;
 mod naming;
+mod numbering;
 mod pairing;
 mod period;
 mod position;
@@ -55,7 +56,7 @@ use crate::raw::{RawMesh, Recipe};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Guess {
-    /// The meshes, best first. No two have the same vertices and the same indices.
+    /// The meshes, best first. Each is the best reading of its own part of the file.
     pub candidates: Vec<Candidate>,
     /// What that comes to.
     pub verdict: Verdict,

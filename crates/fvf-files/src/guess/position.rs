@@ -155,9 +155,16 @@ fn weigh_directions(sample: &Sample, positions: &mut [Position]) {
         let clash = clash.map(|direction| (20.0 * direction.fullness()).min(1.0));
         let points = if directions.is_empty() { Vec::new() } else { sample.points(offset, ty) };
         let normals = directions.iter().filter(|d| !overlaps(d) && d.offset % 4 == offset % 4);
-        // A constant direction is square to any two coordinates and a constant.
-        let agreement =
-            normals.map(|n| n.agreement(&points, false) * (0.25 + 2.0 * n.variety()).min(1.0));
+        let agreement = normals.map(|normal| {
+            // A row may start within a record, which puts the normal a row from its position.
+            let shifted = match normal.offset < offset {
+                true => [&points[..1], &points[..]].concat(),
+                false => points[1..].to_vec(),
+            };
+            let agreement = normal.agreement(&points, false).max(normal.agreement(&shifted, false));
+            // A constant direction is square to any two coordinates and a constant.
+            agreement * (0.25 + 2.0 * normal.variety()).min(1.0)
+        });
         position.score += 4.0 * agreement.fold(0.0, f32::max) - 4.0 * clash.fold(0.0, f32::max);
     }
 }

@@ -86,14 +86,10 @@ fn search(file: &[u8], slab: Range<usize>, runs: &[Run], hints: &Hints) -> Vec<R
             }
             // The first and last blocks of a stretch may lie partly outside the buffer.
             let margin = ((end - at) / 6).min(BLOCK);
+            let seed = Records::within(at + margin..(end - margin).min(file.len()), stride);
+            let seed = Records { count: seed.count.max(MIN_RECORDS), ..seed };
             let bounds = free_around(&is_taken, block(at), &slab, file.len());
-            let from_seed = |stride| {
-                let seed = Records::within(at + margin..(end - margin).min(file.len()), stride);
-                settle(file, Records { count: seed.count.max(MIN_RECORDS), ..seed }, &bounds, hints)
-            };
-            // Where normals resemble their positions, a record echoes at half its length too.
-            let doubled = || from_seed(hints.stride_for(Some(24)).filter(|_| stride == 12)?);
-            let Some(track) = from_seed(stride).or_else(doubled) else {
+            let Some(track) = settle(file, seed, &bounds, hints) else {
                 (at, skip) = (at + skip, (2 * skip).min(64 * BLOCK));
                 continue;
             };
@@ -110,7 +106,6 @@ fn search(file: &[u8], slab: Range<usize>, runs: &[Run], hints: &Hints) -> Vec<R
 /// How far a track from `block` may grow: a little way into the tracks on either side, and into
 /// the next slab, so that it is joined to any that continue it.
 fn free_around(is_taken: &[bool], block: usize, slab: &Range<usize>, len: usize) -> Range<usize> {
-    // Searching bytes for the nearest taken block is fast enough beside reading the records.
     let start = is_taken[..block].iter().rposition(|&taken| taken).map_or(0, |at| at + 1);
     let free = is_taken[block..].iter().position(|&taken| taken).unwrap_or(is_taken.len() - block);
     let (start, end) = (slab.start + start * BLOCK, slab.start + (block + free) * BLOCK);
@@ -146,16 +141,16 @@ fn settle(file: &[u8], seed: Records, bounds: &Range<usize>, hints: &Hints) -> O
     let echoes = Echoes::of(&file[track.bytes()]);
     let score =
         |records| first_position(file, records, hints).map_or(f32::MIN, |position| position.score);
-    for stride in [echoes.stride(), echoes.faint_stride()] {
-        let Some(stride) = hints.stride_for(stride).filter(|&stride| stride != track.stride) else {
+    // A multiple of the true stride gives positions that are as good, so a longer one must do
+    // better. Vectors of one kind, such as positions and normals, echo each other.
+    let measured = [echoes.stride(), echoes.faint_stride()].into_iter().flatten();
+    let multiples = [2, 3].map(|n| n * track.stride).into_iter().filter(|_| seed.stride == 12);
+    for (stride, margin) in measured.map(|s| (s, 0.5)).chain(multiples.map(|s| (s, 1.5))) {
+        let stride = hints.stride_for(Some(stride)).filter(|&stride| stride != track.stride);
+        let Some(other) = stride.map(|stride| Records::within(track.bytes(), stride)) else {
             continue;
         };
-        // A multiple of the true stride gives positions that are as good, so it must do better.
-        let (other, handicap) = (
-            Records::within(track.bytes(), stride),
-            if stride < track.stride { -1.5 } else { 0.5 },
-        );
-        if score(other) > score(track) + handicap {
+        if score(other) > score(track) + if other.stride < track.stride { -1.5 } else { margin } {
             track = grow(file, other, bounds, hints).unwrap_or(track);
         }
     }
@@ -168,12 +163,14 @@ fn first_position(file: &[u8], records: Records, hints: &Hints) -> Option<Positi
 
 /// The records around `seed` that are like it.
 fn grow(file: &[u8], seed: Records, bounds: &Range<usize>, hints: &Hints) -> Option<Records> {
-    let mut found = None;
+    let (mut found, mut is_doubtful) = (None, true);
     // What holds in a corner of a mesh may not hold all over, so learn again from what was found.
     for _ in 0..3 {
         let known = found.unwrap_or(seed);
         let position = first_position(file, known, hints).filter(|position| position.score > 0.75);
-        let Some(position) = position else { break };
+        // A poor reading asks so little that it grows over anything, real meshes included.
+        let Some(position) = position else { return found.filter(|_| !is_doubtful) };
+        is_doubtful = position.score < 3.0;
         let offset = file.len().min(known.at(known.count / 2) + position.offset);
         let middle = Records { offset, count: 0, ..known };
         let (track, _) = Profile::learn(file, known, position).grow(middle, bounds);

@@ -13,7 +13,7 @@ use crate::gltf::VERTEX_ID;
 pub enum Error {
     /// A file cannot be read or written.
     #[error(transparent)]
-    File(#[from] crate::Error),
+    File(Box<crate::Error>),
     /// The original has no buffers to write into.
     #[error(
         "a {0} file has no vertex buffers to write into; convert the edit to that format instead"
@@ -65,7 +65,7 @@ pub enum Error {
         /// The mesh, in words.
         mesh: String,
         /// The value.
-        misfit: Box<Misfit>,
+        misfit: Misfit,
     },
     /// The attribute is stored in one of the types that `.sdkmesh` adds to Direct3D 9's.
     #[error(
@@ -87,6 +87,12 @@ pub enum Error {
         /// The output.
         path: PathBuf,
     },
+}
+
+impl From<crate::Error> for Error {
+    fn from(error: crate::Error) -> Self {
+        Self::File(error.into())
+    }
 }
 
 fn advice(has_ids: bool) -> String {

@@ -59,7 +59,7 @@ impl<'a> Target<'a> {
             .next()
             .map(|m| Misfit::new(vertex, semantic, (m.component, m.value), ty));
         if let Some(misfit) = misfit.or(absent).filter(|_| !self.clamp) {
-            return Err(Error::Misfit { mesh: self.mesh.into(), misfit: misfit.into() });
+            return Err(Error::Misfit { mesh: self.mesh.into(), misfit });
         }
         let (new, mut bytes) =
             (new.repack(&packed, Rounding::Nearest).into_buffers().remove(0), old.to_vec());

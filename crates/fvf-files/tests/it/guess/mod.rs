@@ -2,6 +2,7 @@
 
 mod bury;
 mod corpus;
+mod made;
 mod synthetic;
 
 use fvf_files::guess::{self, Candidate, Hints};
