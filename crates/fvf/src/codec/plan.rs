@@ -204,7 +204,14 @@ impl Planner {
         {
             fields[word.place_of(field)] = value;
         }
-        OutputWord::Packed(word, fields)
+        let constant =
+            |value| if let Value::Constant(bits) = simplify(value) { Some(bits) } else { None };
+        match fields.map(constant) {
+            [Some(x), Some(y), Some(z), Some(w)] => {
+                OutputWord::Plain(Value::Constant(word.pack_one([x, y, z, w])))
+            }
+            _ => OutputWord::Packed(word, fields),
+        }
     }
 
     /// Copies the first words of `run` straight from the input if that pays, and says how many.

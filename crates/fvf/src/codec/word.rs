@@ -1,12 +1,13 @@
 //! One 32-bit word of a stored value, to and from columns of floats.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
 use super::Rounding;
 use super::number::{decode, encode};
 use crate::layout::{ElementType, Field, Format, Number};
-use crate::tile::{Col, Tile, unrolled};
+use crate::tile::{Col, Column, TILE, Tile, unrolled};
 
 /// The fields of one word, from the lowest bit up, and the rounding that applies to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,14 @@ impl Word {
     /// How many fields the word has.
     pub(super) fn len(self) -> usize {
         self.bits.iter().filter(|&&bits| bits > 0).count()
+    }
+
+    /// The word for one set of floats, given as their bits.
+    pub(super) fn pack_one(self, fields: [u32; 4]) -> u32 {
+        let mut columns = fields.map(|bits| Column([bits; TILE]));
+        let tile = Tile { columns: &mut columns, len: 1 };
+        dispatch!(Level::new(), simd => pack(simd, tile, self, [0, 1, 2, 3], 0));
+        columns[0].0[0]
     }
 
     #[inline(always)]

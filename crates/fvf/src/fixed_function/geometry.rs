@@ -29,13 +29,19 @@ impl<'b> Geometry<'b> {
         let (position, normal) =
             ([x, y, z, stage.builder.literal(1.0)], tweened(stage, Usage::Normal));
 
-        let (world_matrix, [to_world, to_eye], eye, clip);
+        let (world_matrix, [in_world, in_eye], eye, clip);
         if let Some(palette) = table.palette {
             let terms = blend_terms(stage, palette);
             let entry = |word| stage.builder.table_blend(&terms, word);
             world_matrix = grid(|column, n| entry(4 * column + n));
-            [to_world, to_eye] = [palette.world_normal, palette.eye_normal]
-                .map(|at| grid(|column, n| entry(at + 3 * column + n)));
+            let by_entry = |at| transform(normal, grid(|column, n| entry(at + 3 * column + n)));
+            // Bones are nearly always rigid, and then their matrices serve for normals too.
+            let turned = transform(normal, grid(|column, n| world_matrix[column][n]));
+            let unless_rigid =
+                stage.uniforms(|state| [f32::from(!state.world.iter().all(matrix::is_rigid))]);
+            in_world =
+                replaced_if(stage, unless_rigid[0], turned, || by_entry(palette.world_normal));
+            in_eye = by_entry(palette.eye_normal);
             let world = transform(position, world_matrix);
             eye = transform(world, stage.matrix(|state| state.view));
             clip = transform(
@@ -44,10 +50,8 @@ impl<'b> Geometry<'b> {
             );
         } else {
             world_matrix = stage.matrix(|state| *state.world_matrix(0));
-            [to_world, to_eye] = [
-                normal_matrix(stage, |state| *state.world_matrix(0)),
-                normal_matrix(stage, State::world_view),
-            ];
+            in_world = transform(normal, normal_matrix(stage, |state| *state.world_matrix(0)));
+            in_eye = transform(normal, normal_matrix(stage, State::world_view));
             eye = transform(position, stage.matrix(State::world_view));
             clip = transform(position, stage.matrix(State::world_view_projection));
         }
@@ -61,8 +65,8 @@ impl<'b> Geometry<'b> {
         };
         // An infinite matrix must not make NaN of a normal that is not there.
         let has_normal = stage.from.find(Usage::Normal).is_some();
-        let [world_normal, normal] = [to_world, to_eye]
-            .map(|matrix| if has_normal { direction(stage, normal, matrix) } else { normal });
+        let [world_normal, normal] = [in_world, in_eye]
+            .map(|turned| if has_normal { direction(stage, turned) } else { normal });
         Self {
             world: transform(position, world_matrix),
             eye,
@@ -84,9 +88,10 @@ impl<'b> Geometry<'b> {
         let [x, y, z] = match (semantic.usage, semantic.index) {
             (Usage::Position, 0) => return Some(self.world),
             (Usage::Normal, 0) => self.world_normal,
-            (Usage::Tangent | Usage::Binormal, _) => {
-                direction(stage, xyz(input), grid(|column, n| self.world_matrix[column][n]))
-            }
+            (Usage::Tangent | Usage::Binormal, _) => direction(
+                stage,
+                transform(xyz(input), grid(|column, n| self.world_matrix[column][n])),
+            ),
             _ => return None,
         };
         Some([x, y, z, input[3]])
@@ -101,12 +106,22 @@ fn grid<'b, const N: usize>(value: impl Fn(usize, usize) -> Scalar<'b>) -> [[Sca
     std::array::from_fn(|column| std::array::from_fn(|n| value(column, n)))
 }
 
-fn direction<'b>(
+/// `usual`, or `other` in a run where the uniform `condition` is 1. Only then is that computed.
+fn replaced_if<'b>(
     stage: &Stage<'b>,
-    vector: Direction<'b>,
-    matrix: [Direction<'b>; 3],
+    condition: Scalar<'b>,
+    usual: Direction<'b>,
+    other: impl FnOnce() -> Direction<'b>,
 ) -> Direction<'b> {
-    let vector = transform(vector, matrix);
+    let b = stage.builder;
+    let result = usual.map(|x| b.variable(x));
+    b.repeat([condition, b.literal(0.0), b.literal(0.0)], false);
+    result.into_iter().zip(other()).for_each(|(variable, x)| b.set(variable, x));
+    b.end();
+    result.map(|variable| b.get(variable))
+}
+
+fn direction<'b>(stage: &Stage<'b>, vector: Direction<'b>) -> Direction<'b> {
     if stage.modes.normalize_normals { normalize(vector) } else { vector }
 }
 

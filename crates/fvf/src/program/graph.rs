@@ -46,6 +46,8 @@ pub enum Binary {
     /// A product that is 0 if either factor is, even beside NaN or an infinity.
     MulZeroWins,
     Div,
+    /// `|a|` to the power `b`. Anything to the power 0 is 1.
+    Pow,
     /// `a` if `a < b`, else `b`.
     Min,
     /// `a` if `a ≥ b`, else `b`.

@@ -1,6 +1,6 @@
 //! Direct3D's matrices, and what is derived from them before a run.
 
-use glam::{DMat3, DMat4, Mat4};
+use glam::{DMat3, DMat4, Mat3A, Mat4};
 
 /// A `D3DMATRIX`, row by row. Vectors are rows that multiply from the left, so the last row holds
 /// the translation. `glam`'s `to_cols_array_2d` gives the same numbers.
@@ -26,15 +26,32 @@ pub(crate) fn columns(matrix: &Matrix) -> Matrix {
     Mat4::from_cols_array_2d(matrix).transpose().to_cols_array_2d()
 }
 
+/// Whether `matrix` keeps lengths and angles, to within the rounding of a chain of bones.
+pub(crate) fn is_rigid(matrix: &Matrix) -> bool {
+    let corner = Mat3A::from_mat4(Mat4::from_cols_array_2d(matrix));
+    is_affine(matrix)
+        && (corner * corner.transpose()).abs_diff_eq(Mat3A::IDENTITY, 32.0 * f32::EPSILON)
+}
+
+fn is_affine([a, b, c, d]: &Matrix) -> bool {
+    [a[3], b[3], c[3], d[3]] == [0.0, 0.0, 0.0, 1.0]
+}
+
 /// The columns of the matrix for normals: the upper left of the transposed inverse of all of
 /// `matrix`. One that has no inverse is only transposed.
 pub(crate) fn normal_columns(matrix: &Matrix) -> [[f32; 3]; 3] {
+    if is_rigid(matrix) {
+        let [x, y, z, _] = columns(matrix);
+        return [x, y, z].map(|[x, y, z, _]| [x, y, z]);
+    }
     let whole = DMat4::from_cols_array_2d(&matrix.map(|row| row.map(f64::from)));
     let corner = DMat3::from_mat4(whole);
     // For an affine matrix, the corner of the inverse is the far cheaper inverse of the corner.
-    let affine = matrix.map(|row| row[3]) == [0.0, 0.0, 0.0, 1.0];
-    let inverse =
-        if affine { corner.try_inverse() } else { whole.try_inverse().map(DMat3::from_mat4) };
+    let inverse = if is_affine(matrix) {
+        corner.try_inverse()
+    } else {
+        whole.try_inverse().map(DMat3::from_mat4)
+    };
     inverse
         .map(|inverse| inverse.as_mat3())
         .filter(|inverse| inverse.is_finite())

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::tile::{Col, Column, TILE};
+use crate::tile::{Col, Column, TILE, array};
 
 /// The lanes of the widest vector.
 pub(super) const MAX_LANES: usize = 16;
@@ -32,11 +32,11 @@ impl Lanes<'_> {
     /// The points of the group that starts at `lane`.
     #[inline(always)]
     pub(super) fn points<S: Simd>(&self, simd: S, lane: usize) -> [S::f32s; 4] {
-        self.points.map(
+        array(
             #[inline(always)]
-            |numbers| match self.piece {
-                Some(_) => S::f32s::from_slice(simd, &numbers[lane..][..S::f32s::LEN]),
-                None => S::f32s::splat(simd, numbers[0]),
+            |n| match self.piece {
+                Some(_) => S::f32s::from_slice(simd, &self.points[n][lane..][..S::f32s::LEN]),
+                None => S::f32s::splat(simd, self.points[n][0]),
             },
         )
     }

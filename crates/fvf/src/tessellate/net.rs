@@ -6,11 +6,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x4;
 use fearless_simd_macros::simd;
 
+use super::lanes::write;
 use super::vector::{Cols, Vector, divide_or_zero};
 use crate::codec::number::decode;
 use crate::codec::plan::{FILL, Slot};
 use crate::codec::{Rounding, Stream};
-use crate::tile::{Col, Tile, from_blocks, transpose};
+use crate::layout::{Format, Number};
+use crate::tile::{Col, Tile, array, from_blocks, transpose, unrolled};
 
 /// One pass over a tile of pieces.
 #[derive(Clone, Debug)]
@@ -46,29 +48,12 @@ pub(super) fn prepare<S: Simd>(
             Prepare::Load { slot, ref places, ref nets } => {
                 let Stream { data, stride } = inputs[slot.place.stream as usize];
                 let element = Stream { data: &data[slot.place.offset as usize..], stride };
-                for (point, &place) in (0..).zip(places) {
-                    for group in tile.groups::<S>() {
-                        let vertices = (&controls[group * S::u32s::LEN * each + place..], each);
-                        let words = match slot.format.size() / 4 {
-                            1 => gather::<S, 1>(simd, element, vertices),
-                            2 => gather::<S, 2>(simd, element, vertices),
-                            3 => gather::<S, 3>(simd, element, vertices),
-                            _ => gather::<S, 4>(simd, element, vertices),
-                        };
-                        for (component, net) in nets.iter().enumerate() {
-                            let value = match slot.format.field(component) {
-                                Some(field) => decode(
-                                    simd,
-                                    field,
-                                    Rounding::Nearest,
-                                    words[usize::from(field.word)],
-                                ),
-                                None => S::f32s::splat(simd, FILL[component]),
-                            };
-                            // This turns −0 into 0, so that terms of weight 0 cannot sign a sum.
-                            tile.set_floats::<S>(net + point, group, value + 0.0);
-                        }
-                    }
+                let (format, controls) = (slot.format, (controls, each));
+                match format.size() / 4 {
+                    1 => load::<S, 1>(simd, tile, (element, format), controls, places, nets),
+                    2 => load::<S, 2>(simd, tile, (element, format), controls, places, nets),
+                    3 => load::<S, 3>(simd, tile, (element, format), controls, places, nets),
+                    _ => load::<S, 4>(simd, tile, (element, format), controls, places, nets),
                 }
             }
             Prepare::Mix { from, step, ref weights, into } => {
@@ -98,6 +83,44 @@ pub(super) fn prepare<S: Simd>(
     }
 }
 
+#[simd]
+fn load<S: Simd, const WORDS: usize>(
+    simd: S,
+    tile: &mut Tile<'_>,
+    (element, format): (Stream<'_>, Format),
+    (controls, each): (&[u32], usize),
+    places: &[usize],
+    nets: &[Col],
+) {
+    let (mut tile, is_plain) =
+        (tile.borrow(), format.number() == Number::Float && nets.len() == WORDS);
+    for (point, &place) in (0..).zip(places) {
+        for group in tile.groups::<S>() {
+            let words = gather::<S, WORDS>(
+                simd,
+                element,
+                (&controls[group * S::u32s::LEN * each + place..], each),
+            );
+            unrolled(
+                4,
+                #[inline(always)]
+                |component| {
+                    let Some(net) = nets.get(component) else { return };
+                    let value = if is_plain {
+                        words[component].bitcast()
+                    } else if let Some(field) = format.field(component) {
+                        decode(simd, field, Rounding::Nearest, words[usize::from(field.word)])
+                    } else {
+                        S::f32s::splat(simd, FILL[component])
+                    };
+                    // This turns −0 into 0, so that terms of weight 0 cannot sign a sum.
+                    tile.set_floats::<S>(net + point, group, value + 0.0);
+                },
+            );
+        }
+    }
+}
+
 /// The first `WORDS` words of an element, for the vertex at the start of each run of `each`.
 #[inline(always)]
 fn gather<S: Simd, const WORDS: usize>(
@@ -105,21 +128,23 @@ fn gather<S: Simd, const WORDS: usize>(
     element: Stream<'_>,
     (vertices, each): (&[u32], usize),
 ) -> [S::u32s; 4] {
-    let mut rows = [S::u32s::splat(simd, 0); 4];
-    for (j, row) in rows.iter_mut().enumerate() {
-        *row = from_blocks(
-            simd,
-            #[inline(always)]
-            |b| {
-                // Any vertex will do for the lanes past the last piece.
-                let vertex = *vertices.get((4 * b + j) * each).unwrap_or(&vertices[0]);
-                let (mut block, at) = ([0_u32; 4], vertex as usize * element.stride);
-                bytemuck::bytes_of_mut(&mut block)[..4 * WORDS]
-                    .copy_from_slice(&element.data[at..at + 4 * WORDS]);
-                u32x4::simd_from(simd, block)
-            },
-        );
-    }
+    let rows = array(
+        #[inline(always)]
+        |j| {
+            from_blocks(
+                simd,
+                #[inline(always)]
+                |b| {
+                    // Any vertex will do for the lanes past the last piece.
+                    let vertex = vertices[((4 * b + j) * each).min(vertices.len() - 1)];
+                    let (mut block, at) = ([0_u32; 4], vertex as usize * element.stride);
+                    bytemuck::bytes_of_mut(&mut block)[..4 * WORDS]
+                        .copy_from_slice(&element.data[at..at + 4 * WORDS]);
+                    u32x4::simd_from(simd, block)
+                },
+            )
+        },
+    );
     transpose(simd, rows)
 }
 
@@ -154,9 +179,8 @@ fn cubic<S: Simd>(simd: S, tile: &mut Tile<'_>, positions: Cols, normals: Cols, 
         let [bc, ca, cb] = [towards(b, c, third), towards(c, a, third), towards(c, b, third)];
         let rim = (ab + ac + ba + bc + ca + cb) * (third * half);
         let centre = rim + (rim - (a.0 + b.0 + c.0) * third) * half;
-        for (point, value) in (0..).zip([a.0, ab, ac, ba, centre, ca, b.0, bc, cb, c.0]) {
-            value.write(tile.columns, at(into, point), row);
-        }
+        put(tile, into, row, &[a.0, ab, ac, ba, centre, ca]);
+        put(tile, at(into, 6), row, &[b.0, bc, cb, c.0]);
     }
 }
 
@@ -172,9 +196,7 @@ fn quadratic<S: Simd>(simd: S, tile: &mut Tile<'_>, positions: Cols, normals: Co
     for row in rows::<S>(tile) {
         let [a, b, c] = corners(simd, tile, [positions, normals], row);
         let [ab, ac, bc] = [between(simd, a, b), between(simd, a, c), between(simd, b, c)];
-        for (point, value) in (0..).zip([a.1, ab, ac, b.1, bc, c.1]) {
-            value.write(tile.columns, at(into, point), row);
-        }
+        put(tile, into, row, &[a.1, ab, ac, b.1, bc, c.1]);
     }
 }
 
@@ -194,15 +216,38 @@ fn corners<S: Simd>(
     [positions, normals]: [Cols; 2],
     row: usize,
 ) -> [Corner<S>; 3] {
-    [0, 1, 2].map(
+    array(
         #[inline(always)]
         |point| {
+            let point = point as Col;
             (
                 Vector::read(simd, tile.columns, at(positions, point), row),
                 Vector::read(simd, tile.columns, at(normals, point), row),
             )
         },
     )
+}
+
+/// Writes consecutive control points of the nets of x, y and z.
+#[inline(always)]
+fn put<S: Simd, const N: usize>(
+    tile: &mut Tile<'_>,
+    nets: Cols,
+    row: usize,
+    points: &[Vector<S>; N],
+) {
+    unrolled(
+        3,
+        #[inline(always)]
+        |axis| {
+            let net = &mut tile.columns[nets[axis] as usize..][..N];
+            unrolled(
+                N,
+                #[inline(always)]
+                |n| write::<S>(net, n as Col, row, points[n].0[axis]),
+            );
+        },
+    );
 }
 
 /// The columns of one control point of the nets of x, y and z.

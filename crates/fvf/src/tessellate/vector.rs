@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use fearless_simd::prelude::*;
 
 use super::lanes::{read, write};
-use crate::tile::{Col, Column};
+use crate::tile::{Col, Column, unrolled};
 
 /// The columns of x, y and z.
 pub(super) type Cols = [Col; 3];
@@ -22,9 +22,11 @@ impl<S: Simd> Vector<S> {
 
     #[inline(always)]
     pub(super) fn write(self, columns: &mut [Column], cols: Cols, row: usize) {
-        for (col, floats) in cols.into_iter().zip(self.0) {
-            write::<S>(columns, col, row, floats);
-        }
+        unrolled(
+            3,
+            #[inline(always)]
+            |n| write::<S>(columns, cols[n], row, self.0[n]),
+        );
     }
 
     #[inline(always)]

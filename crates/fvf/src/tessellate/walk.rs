@@ -14,7 +14,7 @@ use super::topology::Batch;
 use crate::codec::stream::Buffers;
 use crate::codec::{Stream, StreamMut, step};
 use crate::texture::Sampler;
-use crate::tile::{Column, TILE, Tile};
+use crate::tile::{Column, TILE, Tile, array};
 
 /// From this many points on, a piece fills the lanes well enough by itself, and its vertices are
 /// written in order.
@@ -136,7 +136,10 @@ impl<'a> Walk<'a> {
 
     #[inline(always)]
     fn points(&self, batch: &Batch, first: usize) -> [&'a [f32]; 4] {
-        self.plan.topology.points.each_ref().map(|numbers| &numbers[batch.points.start + first..])
+        array(
+            #[inline(always)]
+            |n| &self.plan.topology.points[n][batch.points.start + first..],
+        )
     }
 
     #[inline(always)]

@@ -104,6 +104,19 @@ pub(crate) fn unrolled(count: usize, mut body: impl FnMut(usize)) {
     each!(0 1 2 3 4 5 6 7);
 }
 
+/// `array::from_fn` for at most 8 items. That one is not always inlined, and a kernel's closure
+/// that is left outside it calls a function for every SIMD instruction.
+#[inline(always)]
+pub(crate) fn array<T: Copy, const N: usize>(item: impl Fn(usize) -> T) -> [T; N] {
+    let mut items = [item(0); N];
+    unrolled(
+        N - 1,
+        #[inline(always)]
+        |n| items[n + 1] = item(n + 1),
+    );
+    items
+}
+
 thread_local! {
     static SCRATCH: Cell<Vec<Column>> = const { Cell::new(Vec::new()) };
 }

@@ -74,6 +74,8 @@ impl<'b> Scalar<'b> {
         equal => Equal;
         /// A product that is 0 if either factor is, even beside NaN or an infinity.
         mul_zero_wins => MulZeroWins;
+        /// `|self|` to the power `other`. Anything to the power 0 is 1.
+        pow => Pow;
     }
 
     /// `yes` where `self` is above 0, and else `no`.
@@ -90,11 +92,6 @@ impl<'b> Scalar<'b> {
     /// 1 where `self` is not above 0, and else 0.
     pub(crate) fn not(self) -> Self {
         self.select(0.0, 1.0)
-    }
-
-    /// `|self|` to the power `exponent`. Anything to the power 0 is 1.
-    pub(crate) fn pow(self, exponent: Self) -> Self {
-        self.log2().mul_zero_wins(exponent).exp2()
     }
 
     /// `1 / self`, or the largest float for 0, so that a zero vector times it stays zero.

@@ -33,7 +33,7 @@ impl Compiler<'_> {
             Binary::Add | Binary::Mul | Binary::MulZeroWins | Binary::Equal => {
                 Some(&|y| Op::Binary(op, y))
             }
-            Binary::Min | Binary::Max | Binary::Less | Binary::AtLeast => None,
+            Binary::Pow | Binary::Min | Binary::Max | Binary::Less | Binary::AtLeast => None,
         };
         let (x, op) = match reversed {
             Some(reversed) if self.accumulator == Some(b) => (b, reversed(self.operand(a))),

@@ -84,8 +84,15 @@ fn run_on<S: Simd, const N: usize>(
             Op::Binary(Binary::Add, y) => set!(|x, y| x + y),
             Op::Binary(Binary::Sub, y) => set!(|x, y| x - y),
             Op::Binary(Binary::Mul, y) => set!(|x, y| x * y),
-            Op::Binary(Binary::MulZeroWins, y) => {
-                set!(|x, y| (x.simd_eq(zero) | y.simd_eq(zero)).select(zero, x * y));
+            Op::Binary(Binary::MulZeroWins, y) => set!(|x, y| mul_zero_wins(simd, x, y)),
+            Op::Binary(Binary::Pow, y) => {
+                if let Some(exponent) = m.whole_number(y) {
+                    m.raise(exponent);
+                } else {
+                    set!(|x| log2(simd, x));
+                    set!(|x, y| mul_zero_wins(simd, x, y));
+                    set!(|x| exp2(simd, x));
+                }
             }
             Op::Binary(Binary::Div, y) => set!(|x, y| x / y),
             Op::Binary(Binary::Min, y) => set!(|x, y| x.simd_lt(y).select(x, y)),
@@ -118,6 +125,11 @@ fn run_on<S: Simd, const N: usize>(
     }
 }
 
+#[inline(always)]
+fn mul_zero_wins<S: Simd>(simd: S, x: S::f32s, y: S::f32s) -> S::f32s {
+    (x.simd_eq(0.0) | y.simd_eq(0.0)).select(S::f32s::splat(simd, 0.0), x * y)
+}
+
 /// `N` registers, and what they are loaded from.
 struct Accumulator<'a, S: Simd, const N: usize> {
     simd: S,
@@ -131,7 +143,40 @@ struct Accumulator<'a, S: Simd, const N: usize> {
 impl<S: Simd, const N: usize> Accumulator<'_, S, N> {
     #[inline(always)]
     fn column(&self, col: Col, n: usize) -> S::f32s {
-        self.tile.floats(self.simd, col, self.first + n)
+        let chunk =
+            &self.tile.columns[col as usize].0[self.first * S::f32s::LEN..][..N * S::f32s::LEN];
+        S::u32s::from_slice(self.simd, &chunk[n * S::f32s::LEN..][..S::f32s::LEN]).bitcast()
+    }
+
+    /// The value of `y`, if all vertices share it and it is one of 1 to 255.
+    #[inline(always)]
+    fn whole_number(&self, y: Operand) -> Option<u8> {
+        let Operand::Uniform(at) = y else { return None };
+        let y = self.uniforms[at as usize];
+        Some(y as u8).filter(|&whole| whole > 0 && f32::from(whole) == y)
+    }
+
+    /// Takes `|x|` to a power by squaring, which is several times as fast as a logarithm. Most
+    /// specular powers and nearly all spot falloffs are whole.
+    #[inline(always)]
+    fn raise(&mut self, exponent: u8) {
+        self.map(
+            #[inline(always)]
+            |_, _, x| x.abs(),
+        );
+        let base = self.x;
+        for bit in (0..exponent.ilog2()).rev() {
+            self.map(
+                #[inline(always)]
+                |_, _, x| x * x,
+            );
+            if exponent >> bit & 1 == 1 {
+                self.map(
+                    #[inline(always)]
+                    |_, n, x| x * base[n],
+                );
+            }
+        }
     }
 
     #[inline(always)]

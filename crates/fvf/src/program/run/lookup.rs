@@ -59,8 +59,8 @@ fn plain<S: Simd>(simd: S, lookup: &Lookup, mut tile: Tile<'_>, table: &[[f32; 4
     for group in tile.groups::<S>() {
         let rows = rows(simd, &tile, lookup.indices[0], lookup.first, group);
         let mut windows = [window_at(table, 0); GROUP];
-        for (window, &row) in windows.iter_mut().zip(&rows).take(S::f32s::LEN) {
-            *window = window_at(table, row);
+        for vertex in 0..S::f32s::LEN {
+            windows[vertex] = window_at(table, rows[vertex]);
         }
         to_columns(
             simd,
