@@ -150,8 +150,10 @@ fn binary(op: Binary, a: &str, b: &str) -> String {
         Binary::Add => format!("{a} + {b}"),
         Binary::Sub => format!("{a} - {b}"),
         Binary::Mul => format!("{a} * {b}"),
-        Binary::Pow => format!("exp2(select(log2(abs({a})) * {b}, 0.0, (abs({a}) == 1.0) | ({b} == 0.0)))"),
-Binary::MulZeroWins => format!("select({a} * {b}, 0.0, ({a} == 0.0) | ({b} == 0.0))"),
+        Binary::Pow => {
+            format!("exp2(select(log2(abs({a})) * {b}, 0.0, (abs({a}) == 1.0) | ({b} == 0.0)))")
+        }
+        Binary::MulZeroWins => format!("select({a} * {b}, 0.0, ({a} == 0.0) | ({b} == 0.0))"),
         Binary::Div => format!("{a} / {b}"),
         Binary::Min => format!("select({b}, {a}, {a} < {b})"),
         Binary::Max => format!("select({b}, {a}, {a} >= {b})"),

@@ -156,37 +156,42 @@ fn factors<'b>(
     light: &Packed<Scalar<'b>>,
     power: Scalar<'b>,
 ) -> [Scalar<'b>; 3] {
-    let (to_light, strength) = match ty {
-        LightType::Directional => (light.towards, stage.builder.literal(1.0)),
+    // The unit vector to the light is `offset * scale`, which is cheaper left apart.
+    let (offset, scale, strength) = match ty {
+        LightType::Directional => {
+            let one = stage.builder.literal(1.0);
+            (light.towards, one, one)
+        }
         LightType::Point => positional(geometry.eye, light),
         LightType::Spot => {
-            let (to_light, strength) = positional(geometry.eye, light);
-            (to_light, cone(dot(to_light, light.towards), light) * strength)
+            let (offset, scale, strength) = positional(geometry.eye, light);
+            (offset, scale, cone(dot(offset, light.towards) * scale, light) * strength)
         }
     };
-    let facing = dot(geometry.normal, to_light);
+    let facing = dot(geometry.normal, offset) * scale;
     let diffuse = facing.saturate() * strength;
 
-    let halfway: Direction<'b> = std::array::from_fn(|n| to_light[n] + geometry.to_viewer[n]);
-    let glint = dot(halfway, halfway).sqrt().finite_reciprocal() * dot(geometry.normal, halfway);
+    let halfway: Direction<'b> = std::array::from_fn(|n| geometry.to_viewer[n] + offset[n] * scale);
+    let shortening = dot(halfway, halfway).sqrt().finite_reciprocal();
+    let glint = dot(geometry.normal, halfway) * shortening;
     let highlight = (glint.pow(power) * strength).min(HUGE);
     [strength, diffuse, facing.select(glint.select(highlight, 0.0), 0.0)]
 }
 
-/// The unit vector to a light that has a position, and what distance leaves of it.
-fn positional<'b>(eye: Direction<'b>, light: &Packed<Scalar<'b>>) -> (Direction<'b>, Scalar<'b>) {
+/// The vector to a light that has a position, one over its length, and what distance leaves of the
+/// light.
+fn positional<'b>(
+    eye: Direction<'b>,
+    light: &Packed<Scalar<'b>>,
+) -> (Direction<'b>, Scalar<'b>, Scalar<'b>) {
     let offset: Direction<'b> = std::array::from_fn(|n| light.position[n] - eye[n]);
     let squared = dot(offset, offset);
     let distance = squared.sqrt();
     let scale = distance.finite_reciprocal();
-    let to_light = offset.map(|x| x * scale);
     let in_range = light.range.at_least(distance);
     let [constant, linear, quadratic] = light.attenuation;
-    (
-        to_light,
-        in_range
-            .select((1.0 / (constant + distance * linear + squared * quadratic)).min(HUGE), 0.0),
-    )
+    let strength = (1.0 / (constant + distance * linear + squared * quadratic)).min(HUGE);
+    (offset, scale, in_range.select(strength, 0.0))
 }
 
 /// What a spot light's cone leaves of it, at the cosine `rho` from its axis.

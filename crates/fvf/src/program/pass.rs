@@ -17,28 +17,112 @@ pub(super) enum Operand {
     Uniform(Uniform),
 }
 
-/// What an instruction does to the accumulator, `x`.
-#[derive(Clone, Copy, Debug)]
+/// What an instruction does to the accumulator, `x`: a [`Unary`], a [`Binary`] with `x` first, or
+/// one of the last three. The list is flat so that choosing from it takes one jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Op {
-    Unary(Unary),
-    /// `x op y`
-    Binary(Binary, Operand),
+    Copy,
+    Canonical,
+    Abs,
+    Floor,
+    Round,
+    Saturate,
+    Sqrt,
+    Exp2,
+    Log2,
+    Sin,
+    Cos,
+    Add,
+    Sub,
+    Mul,
+    MulZeroWins,
+    Div,
+    Pow,
+    Min,
+    Max,
+    Less,
+    AtLeast,
+    Equal,
     /// `y − x`
-    SubFrom(Operand),
+    SubFrom,
     /// `y / x`
-    DivInto(Operand),
-    /// `x + y · z`, rounded twice.
-    AddProduct(Col, Operand),
-    /// `x` where `y` is above 0, else `z`.
-    KeepWhere(Col, Operand),
+    DivInto,
+    /// `x` where this column is above 0, else `y`.
+    KeepWhere(Col),
 }
 
-/// One step of arithmetic. A chain of them keeps its result in registers.
+impl From<Unary> for Op {
+    fn from(op: Unary) -> Self {
+        match op {
+            Unary::Copy => Self::Copy,
+            Unary::Canonical => Self::Canonical,
+            Unary::Abs => Self::Abs,
+            Unary::Floor => Self::Floor,
+            Unary::Round => Self::Round,
+            Unary::Saturate => Self::Saturate,
+            Unary::Sqrt => Self::Sqrt,
+            Unary::Exp2 => Self::Exp2,
+            Unary::Log2 => Self::Log2,
+            Unary::Sin => Self::Sin,
+            Unary::Cos => Self::Cos,
+        }
+    }
+}
+
+impl From<Binary> for Op {
+    fn from(op: Binary) -> Self {
+        match op {
+            Binary::Add => Self::Add,
+            Binary::Sub => Self::Sub,
+            Binary::Mul => Self::Mul,
+            Binary::MulZeroWins => Self::MulZeroWins,
+            Binary::Div => Self::Div,
+            Binary::Pow => Self::Pow,
+            Binary::Min => Self::Min,
+            Binary::Max => Self::Max,
+            Binary::Less => Self::Less,
+            Binary::AtLeast => Self::AtLeast,
+            Binary::Equal => Self::Equal,
+        }
+    }
+}
+
+/// Products that are added to the accumulator in turn, each rounded twice. So a `dp4` is one step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Products {
+    len: u8,
+    /// Whether the second factors are uniforms, or else columns.
+    pub(super) by_uniforms: bool,
+    factors: [[u32; 2]; 3],
+}
+
+impl Products {
+    #[inline(always)]
+    pub(super) fn factors(&self) -> &[[u32; 2]] {
+        &self.factors[..self.len.into()]
+    }
+
+    /// These and then `more`, if they are of one kind and few enough.
+    fn then(mut self, more: Self) -> Option<Self> {
+        if self.len == 0 {
+            return Some(more);
+        }
+        let free = self.factors[self.len.into()..].get_mut(..more.len.into())?;
+        free.copy_from_slice(more.factors());
+        (self.by_uniforms == more.by_uniforms).then_some(Self { len: self.len + more.len, ..self })
+    }
+}
+
+/// One step of arithmetic, whose parts run in this order. A chain of them keeps its result in
+/// registers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Instruction {
     /// What the accumulator is set to first, unless it carries on from the instruction before.
     pub(super) load: Option<Operand>,
     pub(super) op: Op,
+    /// The second operand of `op`, if it has one.
+    pub(super) y: Operand,
+    pub(super) products: Products,
     /// Where the result goes, if anything but the next instruction needs it.
     pub(super) store: Option<Col>,
 }
@@ -106,7 +190,9 @@ impl Pass {
     pub(super) fn cost(&self) -> usize {
         match self {
             Self::Transfer(steps) => 8 * steps.len(),
-            Self::Arithmetic(instructions) => instructions.len(),
+            Self::Arithmetic(instructions) => {
+                instructions.iter().map(|at| 1 + at.products.factors().len()).sum()
+            }
             Self::Lookup(lookup) => 4 * lookup.rows.len() * lookup.indices.len(),
             Self::Sample { .. } => 256,
             _ => 1,
@@ -115,20 +201,49 @@ impl Pass {
 }
 
 impl Operand {
+    /// Stands where no operand is read.
+    pub(super) const NONE: Self = Self::Uniform(0);
     fn column(&mut self) -> Option<&mut Col> {
         if let Self::Column(col) = self { Some(col) } else { None }
     }
 }
 
 impl Instruction {
-    /// The columns that it reads.
-    pub(super) fn reads(&mut self) -> impl Iterator<Item = &mut Col> {
-        let (y, z) = match &mut self.op {
-            Op::Unary(_) => (None, None),
-            Op::Binary(_, y) | Op::SubFrom(y) | Op::DivInto(y) => (y.column(), None),
-            Op::AddProduct(y, z) | Op::KeepWhere(y, z) => (Some(y), z.column()),
+    /// An instruction that only does `op`.
+    pub(super) fn new(op: Op, y: Operand) -> Self {
+        Self { load: None, op, y, products: Products::default(), store: None }
+    }
+
+    /// An instruction that only adds `y · z`.
+    pub(super) fn add_product(y: Col, z: Operand) -> Self {
+        let (Operand::Column(factor) | Operand::Uniform(factor)) = z;
+        let products = Products {
+            len: 1,
+            by_uniforms: matches!(z, Operand::Uniform(_)),
+            factors: [[y, factor]; 3],
         };
-        [self.load.as_mut().and_then(Operand::column), y, z].into_iter().flatten()
+        Self { products, ..Self::new(Op::Copy, Operand::NONE) }
+    }
+
+    /// Takes on the work of the instruction after it if it can, and says whether it did.
+    pub(super) fn absorb(&mut self, next: &Self) -> bool {
+        let follows = self.store.is_none() && next.load.is_none() && next.op == Op::Copy;
+        let Some(products) = self.products.then(next.products).filter(|_| follows) else {
+            return false;
+        };
+        (self.products, self.store) = (products, next.store);
+        true
+    }
+
+    /// The columns that it reads.
+    fn reads(&mut self) -> impl Iterator<Item = &mut Col> {
+        let condition = if let Op::KeepWhere(col) = &mut self.op { Some(col) } else { None };
+        let Products { len, by_uniforms, ref mut factors } = self.products;
+        let factors = factors[..len.into()]
+            .iter_mut()
+            .flat_map(move |pair| &mut pair[..if by_uniforms { 1 } else { 2 }]);
+        let first = [self.load.as_mut().and_then(Operand::column), condition, self.y.column()];
+        first.into_iter().flatten().chain(factors)
     }
 }
 

@@ -98,7 +98,11 @@ impl Builder {
             value if holds_nan && !self.graph.borrow().nodes[value.id].is_leaf() => {
                 value.unary(Unary::Canonical).id
             }
-            value => value.id,
+            value => match self.graph.borrow().nodes[value.id] {
+                // Packing saturates anyway.
+                Node::Unary(Unary::Saturate, id) if slot.format.number() == Number::Unorm => id,
+                _ => value.id,
+            },
         });
         self.graph.borrow_mut().outputs.push((slot, Output::Floats(ids)));
     }

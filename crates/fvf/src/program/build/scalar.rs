@@ -3,7 +3,7 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::Builder;
-use crate::program::graph::{Binary, Id, Node, Unary};
+use crate::program::graph::{Binary, Id, Node, Terms, Unary};
 
 /// One float for each vertex. As a condition, it is true where it is above 0.
 #[derive(Clone, Copy)]
@@ -118,6 +118,35 @@ impl<'b> Scalar<'b> {
         (Self { id: factor, ..self }.as_literal() == Some(-1.0)).then_some(Self { id, ..self })
     }
 
+    /// The terms and the word, if `self` is a weighted sum of entries of the table.
+    fn as_blend(self) -> Option<(Terms, usize)> {
+        let weighted = |id, weight| match (Self { id, ..self }).node() {
+            Node::Table { terms, word } if terms[0]?.1.is_none() => {
+                Some(([Some((terms[0]?.0, Some(weight))), None, None, None], word))
+            }
+            _ => None,
+        };
+        match self.node() {
+            Node::Table { terms, word } if terms[0]?.1.is_some() => Some((*terms, word)),
+            Node::Binary(Binary::Mul, a, b) => weighted(a, b).or_else(|| weighted(b, a)),
+            _ => None,
+        }
+    }
+
+    /// `self + other` as one read of the table, if that is how a shader blends its bones.
+    fn blended_with(self, other: Self) -> Option<Self> {
+        let ((mut terms, word), ([Some(term), None, ..], other_word)) =
+            (self.as_blend()?, other.as_blend()?)
+        else {
+            return None;
+        };
+        // An index that all vertices share is read once for all of them, which is quicker still.
+        let differs = |(id, _): (Id, _)| Self { id, ..self }.node().is_arithmetic();
+        (word == other_word && differs(term) && differs(terms[0]?)).then_some(())?;
+        *terms.iter_mut().find(|term| term.is_none())? = Some(term);
+        Some(self.builder.value(Node::Table { terms: Box::new(terms), word }))
+    }
+
     /// Only rewrites that keep every bit are made here.
     fn binary(self, op: Binary, other: impl Operand<'b>) -> Self {
         let (a, b) = (self, other.scalar(self.builder));
@@ -130,7 +159,11 @@ impl<'b> Scalar<'b> {
             (Binary::Add, ..) => match (a.negated(), b.negated()) {
                 (_, Some(b)) => return a - b,
                 (Some(a), _) => return b - a,
-                _ => {}
+                _ => {
+                    if let Some(blend) = a.blended_with(b).or_else(|| b.blended_with(a)) {
+                        return blend;
+                    }
+                }
             },
             _ => {}
         }

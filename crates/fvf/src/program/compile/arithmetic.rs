@@ -2,16 +2,16 @@
 
 use super::Compiler;
 use crate::program::graph::{Binary, Id, Node, Unary};
-use crate::program::pass::{Instruction, Op, Operand, Part, Pass};
+use crate::program::pass::{Instruction, Op, Operand, Pass};
 use crate::tile::Col;
 
 /// After this many instructions a pass ends at the next fresh load, so that prefetching, which
 /// happens between passes, is spread over long programs too.
-const PASS_LEN: usize = 16;
+const PASS_LEN: usize = 48;
 
 impl Compiler<'_> {
     pub(super) fn unary(&mut self, op: Unary, a: Id) {
-        self.compute(a, Op::Unary(op));
+        self.compute(a, Instruction::new(op.into(), Operand::NONE));
     }
 
     pub(super) fn binary(&mut self, op: Binary, a: Id, b: Id) {
@@ -24,27 +24,26 @@ impl Compiler<'_> {
                 .find_map(|(sum, other)| Some((sum, self.waiting(other)?)))
         {
             let (y, z) = if self.uniform(y).is_some() { (z, y) } else { (y, z) };
-            let op = Op::AddProduct(self.column(y), self.operand(z));
-            return self.compute(sum, op);
+            let instruction = Instruction::add_product(self.column(y), self.operand(z));
+            return self.compute(sum, instruction);
         }
-        let reversed: Option<&dyn Fn(Operand) -> Op> = match op {
-            Binary::Sub => Some(&Op::SubFrom),
-            Binary::Div => Some(&Op::DivInto),
-            Binary::Add | Binary::Mul | Binary::MulZeroWins | Binary::Equal => {
-                Some(&|y| Op::Binary(op, y))
-            }
+        let reversed = match op {
+            Binary::Sub => Some(Op::SubFrom),
+            Binary::Div => Some(Op::DivInto),
+            Binary::Add | Binary::Mul | Binary::MulZeroWins | Binary::Equal => Some(op.into()),
             Binary::Pow | Binary::Min | Binary::Max | Binary::Less | Binary::AtLeast => None,
         };
-        let (x, op) = match reversed {
-            Some(reversed) if self.accumulator == Some(b) => (b, reversed(self.operand(a))),
-            _ => (a, Op::Binary(op, self.operand(b))),
+        let (x, op, y) = match reversed {
+            Some(reversed) if self.accumulator == Some(b) => (b, reversed, a),
+            _ => (a, op.into(), b),
         };
-        self.compute(x, op);
+        let instruction = Instruction::new(op, self.operand(y));
+        self.compute(x, instruction);
     }
 
     pub(super) fn select(&mut self, [condition, yes, no]: [Id; 3]) {
-        let op = Op::KeepWhere(self.column(condition), self.operand(no));
-        self.compute(yes, op);
+        let instruction = Instruction::new(Op::KeepWhere(self.column(condition)), self.operand(no));
+        self.compute(yes, instruction);
     }
 
     /// Whether the present node, the product of `a` and `b`, is best left for its only reader to
@@ -72,11 +71,11 @@ impl Compiler<'_> {
         }
     }
 
-    /// Computes the present node as `op` on the value of `x`.
-    fn compute(&mut self, x: Id, op: Op) {
+    /// Computes the present node as `instruction` on the value of `x`.
+    fn compute(&mut self, x: Id, instruction: Instruction) {
         let load = (self.accumulator != Some(x)).then(|| self.operand(x));
         let store = self.planner.fresh();
-        self.instruction(Instruction { load, op, store: Some(store) });
+        self.instruction(Instruction { load, store: Some(store), ..instruction });
         self.places[self.now] = Some(Operand::Column(store));
         self.accumulator = Some(self.now);
     }
@@ -88,8 +87,8 @@ impl Compiler<'_> {
         self.last_read[into as usize].get_or_insert(self.now);
         self.instruction(Instruction {
             load: Some(from),
-            op: Op::Unary(Unary::Copy),
             store: Some(into),
+            ..Instruction::new(Op::Copy, Operand::NONE)
         });
         self.accumulator = None;
         into
@@ -105,9 +104,12 @@ impl Compiler<'_> {
     }
 }
 
-/// Leaves a result in the accumulator alone if nothing reads its column.
-pub(super) fn drop_unread_store(part: &mut Part<'_>, last_read: &[Option<Id>]) {
-    if let Part::Instruction(Instruction { store, .. }) = part {
+/// Leaves a result in the accumulator alone if nothing reads its column, and then joins the
+/// instructions of each sum.
+pub(super) fn tighten(pass: &mut Pass, last_read: &[Option<Id>]) {
+    let Pass::Arithmetic(instructions) = pass else { return };
+    for Instruction { store, .. } in instructions.iter_mut() {
         store.take_if(|col| last_read.get(*col as usize).is_none_or(Option::is_none));
     }
+    instructions.dedup_by(|next, previous| previous.absorb(next));
 }

@@ -51,9 +51,9 @@ impl Program {
         passes.push(Pass::Transfer(steps.split_off(steps.len() - late_steps)));
         passes[0] = Pass::Transfer(steps);
 
+        passes.iter_mut().for_each(|pass| arithmetic::tighten(pass, &last_read));
         let mut parts = parts(&mut passes);
         for part in &mut parts {
-            arithmetic::drop_unread_store(part, &last_read);
             part.columns(&mut |col| *col = merged.resolve(*col));
         }
         let columns = tile::allocate(&mut parts, columns, 0);

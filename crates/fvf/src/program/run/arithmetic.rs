@@ -7,12 +7,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::functions::{exp2, log2, sine};
-use crate::program::graph::{Binary, Unary};
+use super::functions::Function;
+
 use crate::program::pass::{Instruction, Op, Operand};
 use crate::tile::{Col, Tile, unrolled};
 
 const REGISTERS: usize = 8;
+
+/// The one NaN that is ever written.
+const NAN: f32 = f32::from_bits(0x7FC0_0000);
 
 #[inline(always)]
 pub(super) fn run<S: Simd>(
@@ -60,62 +63,63 @@ fn run_on<S: Simd, const N: usize>(
                 |_, _, $x, $y| $formula,
             )
         };
-        (|$x:tt, $y:ident, $z:ident| $formula:expr) => {
-            m.combine(
-                $z,
-                #[inline(always)]
-                |m, n, $x, $z| {
-                    let $y = m.column($y, n);
-                    $formula
-                },
-            )
-        };
     }
 
-    for &Instruction { load, op, store } in instructions {
-        if let Some(y) = load {
+    for instruction in instructions {
+        if let Some(y) = &instruction.load {
             set!(|_, y| y);
         }
-        match op {
-            Op::AddProduct(y, z) => set!(|x, y, z| x + y * z),
-            Op::KeepWhere(y, z) => set!(|x, y, z| y.simd_gt(zero).select(x, z)),
-            Op::SubFrom(y) => set!(|x, y| y - x),
-            Op::DivInto(y) => set!(|x, y| y / x),
-            Op::Binary(Binary::Add, y) => set!(|x, y| x + y),
-            Op::Binary(Binary::Sub, y) => set!(|x, y| x - y),
-            Op::Binary(Binary::Mul, y) => set!(|x, y| x * y),
-            Op::Binary(Binary::MulZeroWins, y) => set!(|x, y| mul_zero_wins(simd, x, y)),
-            Op::Binary(Binary::Pow, y) => {
-                if let Some(exponent) = m.whole_number(y) {
-                    m.raise(exponent);
+        let y = &instruction.y;
+        match instruction.op {
+            Op::Copy => {}
+            Op::Canonical => set!(|x| x.simd_eq(x).select(x, S::f32s::splat(simd, NAN))),
+            Op::Abs => set!(|x| x.abs()),
+            Op::Floor => set!(|x| x.floor()),
+            Op::Round => set!(|x| x.round_ties_even()),
+            Op::Saturate => set!(|x| x.simd_gt(zero).select(x, zero).min(one)),
+            Op::Sqrt => set!(|x| x.sqrt()),
+            Op::Exp2 => m.apart(Function::Exp2),
+            Op::Log2 => m.apart(Function::Log2),
+            Op::Sin => m.apart(Function::Sine { phase: 0.0 }),
+            Op::Cos => m.apart(Function::Sine { phase: 0.25 }),
+            Op::Add => set!(|x, y| x + y),
+            Op::Sub => set!(|x, y| x - y),
+            Op::Mul => set!(|x, y| x * y),
+            Op::MulZeroWins => set!(|x, y| mul_zero_wins(simd, x, y)),
+            Op::Div => set!(|x, y| x / y),
+            Op::Pow => {
+                if let Some(exponent) = m.whole_number(*y) {
+                    m.apart(Function::Power(exponent));
                 } else {
-                    set!(|x| log2(simd, x));
+                    m.apart(Function::Log2);
                     set!(|x, y| mul_zero_wins(simd, x, y));
-                    set!(|x| exp2(simd, x));
+                    m.apart(Function::Exp2);
                 }
             }
-            Op::Binary(Binary::Div, y) => set!(|x, y| x / y),
-            Op::Binary(Binary::Min, y) => set!(|x, y| x.simd_lt(y).select(x, y)),
-            Op::Binary(Binary::Max, y) => set!(|x, y| x.simd_ge(y).select(x, y)),
-            Op::Binary(Binary::Less, y) => set!(|x, y| x.simd_lt(y).select(one, zero)),
-            Op::Binary(Binary::AtLeast, y) => set!(|x, y| x.simd_ge(y).select(one, zero)),
-            Op::Binary(Binary::Equal, y) => set!(|x, y| x.simd_eq(y).select(one, zero)),
-            Op::Unary(Unary::Copy) => {}
-            Op::Unary(Unary::Canonical) => {
-                set!(|x| x.simd_eq(x).select(x, S::f32s::splat(simd, f32::from_bits(0x7FC0_0000))));
+            Op::Min => set!(|x, y| x.simd_lt(y).select(x, y)),
+            Op::Max => set!(|x, y| x.simd_ge(y).select(x, y)),
+            Op::Less => set!(|x, y| x.simd_lt(y).select(one, zero)),
+            Op::AtLeast => set!(|x, y| x.simd_ge(y).select(one, zero)),
+            Op::Equal => set!(|x, y| x.simd_eq(y).select(one, zero)),
+            Op::SubFrom => set!(|x, y| y - x),
+            Op::DivInto => set!(|x, y| y / x),
+            Op::KeepWhere(col) => m.combine(
+                y,
+                #[inline(always)]
+                |m, n, x, y| m.column(col, n).simd_gt(zero).select(x, y),
+            ),
+        }
+        // Given one loop for both kinds, the compiler shares their sums and runs out of registers.
+        if instruction.products.by_uniforms {
+            for &[y, z] in instruction.products.factors() {
+                m.add_product(y, Operand::Uniform(z));
             }
-            Op::Unary(Unary::Abs) => set!(|x| x.abs()),
-            Op::Unary(Unary::Floor) => set!(|x| x.floor()),
-            Op::Unary(Unary::Round) => set!(|x| x.round_ties_even()),
-            Op::Unary(Unary::Saturate) => set!(|x| x.simd_gt(zero).select(x, zero).min(one)),
-            Op::Unary(Unary::Sqrt) => set!(|x| x.sqrt()),
-            Op::Unary(Unary::Exp2) => set!(|x| exp2(simd, x)),
-            Op::Unary(Unary::Log2) => set!(|x| log2(simd, x)),
-            Op::Unary(wave @ (Unary::Sin | Unary::Cos)) => {
-                set!(|x| sine(simd, x, if wave == Unary::Cos { 0.25 } else { 0.0 }));
+        } else {
+            for &[y, z] in instruction.products.factors() {
+                m.add_product(y, Operand::Column(z));
             }
         }
-        if let Some(col) = store {
+        if let Some(col) = instruction.store {
             unrolled(
                 N,
                 #[inline(always)]
@@ -148,6 +152,15 @@ impl<S: Simd, const N: usize> Accumulator<'_, S, N> {
         S::u32s::from_slice(self.simd, &chunk[n * S::f32s::LEN..][..S::f32s::LEN]).bitcast()
     }
 
+    #[inline(always)]
+    fn add_product(&mut self, y: Col, z: Operand) {
+        self.combine(
+            &z,
+            #[inline(always)]
+            |m, n, x, z| x + m.column(y, n) * z,
+        );
+    }
+
     /// The value of `y`, if all vertices share it and it is one of 1 to 255.
     #[inline(always)]
     fn whole_number(&self, y: Operand) -> Option<u8> {
@@ -156,27 +169,13 @@ impl<S: Simd, const N: usize> Accumulator<'_, S, N> {
         Some(y as u8).filter(|&whole| whole > 0 && f32::from(whole) == y)
     }
 
-    /// Takes `|x|` to a power by squaring, which is several times as fast as a logarithm. Most
-    /// specular powers and nearly all spot falloffs are whole.
+    /// Applies a function that needs many registers. Inlined, it would push part of the accumulator
+    /// out to the stack for every instruction.
     #[inline(always)]
-    fn raise(&mut self, exponent: u8) {
-        self.map(
-            #[inline(always)]
-            |_, _, x| x.abs(),
-        );
-        let base = self.x;
-        for bit in (0..exponent.ilog2()).rev() {
-            self.map(
-                #[inline(always)]
-                |_, _, x| x * x,
-            );
-            if exponent >> bit & 1 == 1 {
-                self.map(
-                    #[inline(always)]
-                    |_, n, x| x * base[n],
-                );
-            }
-        }
+    fn apart(&mut self, function: Function) {
+        let mut x = self.x;
+        function.apply(self.simd, &mut x);
+        self.x = x;
     }
 
     #[inline(always)]
@@ -190,8 +189,8 @@ impl<S: Simd, const N: usize> Accumulator<'_, S, N> {
 
     /// [`map`](Self::map) with an operand. The two kinds get separate code, so neither is copied.
     #[inline(always)]
-    fn combine(&mut self, y: Operand, f: impl Fn(&Self, usize, S::f32s, S::f32s) -> S::f32s) {
-        match y {
+    fn combine(&mut self, y: &Operand, f: impl Fn(&Self, usize, S::f32s, S::f32s) -> S::f32s) {
+        match *y {
             Operand::Column(col) => self.map(
                 #[inline(always)]
                 |m, n, x| f(m, n, x, m.column(col, n)),

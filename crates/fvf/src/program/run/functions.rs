@@ -1,4 +1,4 @@
-//! Exponential, logarithm and sine, from operations that every processor rounds alike.
+//! Exponential, logarithm, sine and power, from operations that every processor rounds alike.
 //!
 //! The polynomials are minimax fits of the relative error.
 //! Each is good to about 2⁻²², and exact where the result is a power of two or its exponent.
@@ -6,8 +6,75 @@
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, TAU};
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::tile::unrolled;
 
 const MANTISSA: u32 = 23;
+
+#[derive(Clone, Copy)]
+pub(super) enum Function {
+    Exp2,
+    /// Of the absolute value.
+    Log2,
+    /// Of radians, plus `phase` turns.
+    Sine {
+        phase: f64,
+    },
+    /// Of the absolute value, and not 0. Squaring is several times as fast as a logarithm, and most
+    /// specular powers and nearly all spot falloffs are whole.
+    Power(u8),
+}
+
+impl Function {
+    #[inline(never)]
+    pub(super) fn apply<S: Simd, const N: usize>(self, simd: S, values: &mut [S::f32s; N]) {
+        apply(simd, self, values);
+    }
+}
+
+#[simd]
+fn apply<S: Simd, const N: usize>(simd: S, function: Function, values: &mut [S::f32s; N]) {
+    match function {
+        Function::Exp2 => {
+            for x in values {
+                *x = exp2(simd, *x);
+            }
+        }
+        Function::Log2 => {
+            for x in values {
+                *x = log2(simd, *x);
+            }
+        }
+        Function::Sine { phase } => {
+            for x in values {
+                *x = sine(simd, *x, phase);
+            }
+        }
+        Function::Power(exponent) => {
+            let mut x = *values;
+            for bit in (0..exponent.ilog2()).rev() {
+                unrolled(
+                    N,
+                    #[inline(always)]
+                    |n| x[n] *= x[n],
+                );
+                if exponent >> bit & 1 == 1 {
+                    unrolled(
+                        N,
+                        #[inline(always)]
+                        |n| x[n] *= values[n],
+                    );
+                }
+            }
+            unrolled(
+                N,
+                #[inline(always)]
+                |n| values[n] = x[n].abs(),
+            );
+        }
+    }
+}
 
 /// The polynomial with these coefficients, the highest power's first.
 #[inline(always)]
@@ -20,7 +87,7 @@ fn polynomial<S: Simd, const N: usize>(simd: S, x: S::f32s, coefficients: [f32; 
 }
 
 #[inline(always)]
-pub(super) fn exp2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+fn exp2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     /// Added to a small number, it rounds it and leaves it as an integer in the low bits.
     const ROUNDER: f32 = (3 << (MANTISSA - 1)) as f32;
     // Both ends lie past the range of floats. A NaN fails the comparisons and stays.
@@ -42,7 +109,7 @@ pub(super) fn exp2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
 }
 
 #[inline(always)]
-pub(super) fn log2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+fn log2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     let (x, zero) = (x.abs(), S::f32s::splat(simd, 0.0));
     let subnormal = x.simd_lt(f32::MIN_POSITIVE);
     let bits: S::i32s = subnormal.select(x * (1 << MANTISSA) as f32, x).bitcast();
@@ -59,7 +126,7 @@ pub(super) fn log2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
 
 /// The sine of `x` radians plus `phase` turns.
 #[inline(always)]
-pub(super) fn sine<S: Simd>(simd: S, x: S::f32s, phase: f64) -> S::f32s {
+fn sine<S: Simd>(simd: S, x: S::f32s, phase: f64) -> S::f32s {
     // Double precision keeps the fraction of a turn exact far outside ±π.
     let (low, high) = x.widen();
     let turns = nearest_zero(simd, low, phase).narrow(nearest_zero(simd, high, phase));

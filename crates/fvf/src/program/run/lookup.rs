@@ -1,36 +1,67 @@
 //! Reads the table at a different row for each vertex.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x16};
 use fearless_simd_macros::simd;
 
 use crate::program::pass::{Lookup, WINDOW};
-use crate::tile::{Col, GROUP, Tile, from_blocks, transpose, unrolled};
+use crate::tile::{Col, TILE, Tile, array, from_blocks, transpose, unrolled};
 
-/// The rows that a lookup can reach for one vertex.
-type Window = [[f32; 4]; WINDOW];
+/// The floats that a lookup can reach for one vertex.
+type Window = [f32; 4 * WINDOW];
+
+/// The vertices that go through each phase together. One group alone would mostly wait for its own
+/// stores.
+const BATCH: usize = 32;
 
 /// The window at row `index + first` of a table that has [`WINDOW`] rows of zeros on each side.
 #[inline(always)]
 pub(super) fn window(table: &[[f32; 4]], index: f32, first: usize) -> &Window {
-    window_at(table, (index + (first + WINDOW) as f32) as u32)
+    let row = ((index + (first + WINDOW) as f32) as u32).min((table.len() - WINDOW) as u32);
+    window_at(table, 4 * row)
 }
 
 #[inline(always)]
-fn window_at(table: &[[f32; 4]], row: u32) -> &Window {
-    let last = table.len().checked_sub(WINDOW).expect("the table is padded");
-    table[(row as usize).min(last)..].first_chunk().expect("the row was limited")
+fn window_at(table: &[[f32; 4]], float: u32) -> &Window {
+    let (floats, float) = (table.as_flattened(), float as usize);
+    // Said this way, it is one comparison.
+    assert!(floats.len() >= 4 * WINDOW && float <= floats.len() - 4 * WINDOW);
+    floats[float..].first_chunk().expect("the table is padded")
 }
 
-/// The place in the padded table of each vertex's window. An index far outside finds zeros.
+/// The first float of each vertex's window in the padded table. An index far outside finds zeros.
 #[inline(always)]
-fn rows<S: Simd>(simd: S, tile: &Tile<'_>, index: Col, first: usize, group: usize) -> [u32; GROUP] {
-    let (row, zero) =
-        (tile.floats(simd, index, group) + (first + WINDOW) as f32, S::f32s::splat(simd, 0.0));
-    let row: S::i32s = row.simd_gt(zero).select(row, zero).min((1 << 30) as f32).to_int();
-    let mut rows = [0; GROUP];
-    row.bitcast::<S::u32s>().store_slice(&mut rows[..S::u32s::LEN]);
-    rows
+fn starts<S: Simd>(
+    simd: S,
+    tile: &Tile<'_>,
+    (index, first): (Col, usize),
+    table: &[[f32; 4]],
+    batch: usize,
+) -> [u32; BATCH] {
+    let (zero, last) = (S::f32s::splat(simd, 0.0), (table.len() - WINDOW) as f32);
+    let mut starts = [0; BATCH];
+    for (group, starts) in groups::<S>(batch).zip(starts.chunks_exact_mut(S::u32s::LEN)) {
+        let row = tile.floats(simd, index, group) + (first + WINDOW) as f32;
+        let row: S::i32s = row.simd_gt(zero).select(row, zero).min(last).to_int();
+        (row.bitcast::<S::u32s>() << 2).store_slice(starts);
+    }
+    starts
+}
+
+/// The groups of a batch. The remainder only tells the compiler that they lie within a column.
+#[inline(always)]
+fn groups<S: Simd>(batch: usize) -> Range<usize> {
+    let (batch, each) = (batch % (TILE / BATCH), BATCH / S::u32s::LEN);
+    batch * each..(batch + 1) * each
+}
+
+/// Each batch, with how many of its groups hold vertices.
+#[inline(always)]
+fn batches<S: Simd>(tile: &Tile<'_>) -> impl Iterator<Item = (usize, usize)> + use<S> {
+    let (groups, each) = (tile.groups::<S>().end, BATCH / S::u32s::LEN);
+    (0..groups.div_ceil(each)).map(move |batch| (batch, each.min(groups - batch * each)))
 }
 
 #[inline(always)]
@@ -56,19 +87,19 @@ pub(super) fn run<S: Simd>(simd: S, lookup: &Lookup, tile: Tile<'_>, table: &[[f
 
 #[simd]
 fn plain<S: Simd>(simd: S, lookup: &Lookup, mut tile: Tile<'_>, table: &[[f32; 4]]) {
-    for group in tile.groups::<S>() {
-        let rows = rows(simd, &tile, lookup.indices[0], lookup.first, group);
-        let mut windows = [window_at(table, 0); GROUP];
-        for vertex in 0..S::f32s::LEN {
-            windows[vertex] = window_at(table, rows[vertex]);
+    let mut windows = [window_at(table, 0); BATCH];
+    for (batch, len) in batches::<S>(&tile) {
+        let starts = starts(simd, &tile, (lookup.indices[0], lookup.first), table, batch);
+        for vertex in 0..BATCH.min(len * S::f32s::LEN) {
+            windows[vertex] = window_at(table, starts[vertex]);
         }
         to_columns(
             simd,
             lookup,
             &mut tile,
-            group,
+            (batch, len),
             #[inline(always)]
-            |vertex| windows[vertex],
+            |vertex| windows[vertex].as_chunks().0,
         );
     }
 }
@@ -83,29 +114,26 @@ fn blend<S: Simd, const TERMS: usize, const HALVES: usize>(
     table: &[[f32; 4]],
 ) {
     #[repr(align(64))]
-    struct Blended([Window; GROUP]);
+    struct Blended<const HALVES: usize>([[[f32; 16]; HALVES]; BATCH]);
 
     let (indices, weights) =
         (tile.checked::<TERMS>(&lookup.indices), tile.checked::<TERMS>(&lookup.weights));
-    let mut blended = Blended([Window::default(); GROUP]);
-    for group in tile.groups::<S>() {
-        let mut at = [[0; GROUP]; TERMS];
-        unrolled(
-            TERMS,
+    let Blended(blended) = &mut Blended([[[0.0; 16]; HALVES]; BATCH]);
+    for (batch, len) in batches::<S>(&tile) {
+        let at: [_; TERMS] = array(
             #[inline(always)]
-            |term| at[term] = rows(simd, &tile, indices[term], lookup.first, group),
+            |term| starts(simd, &tile, (indices[term], lookup.first), table, batch),
         );
-        for (vertex, blended) in blended.0.iter_mut().enumerate().take(S::f32s::LEN) {
+        let first = groups::<S>(batch).start * S::f32s::LEN;
+        for vertex in 0..BATCH.min(len * S::f32s::LEN) {
             let mut sums = [f32x16::splat(simd, 0.0); HALVES];
             unrolled(
                 TERMS,
                 #[inline(always)]
                 |term| {
-                    let weight = f32::from_bits(
-                        tile.columns[weights[term] as usize].0[group * S::f32s::LEN + vertex],
-                    );
-                    let (halves, _) =
-                        window_at(table, at[term][vertex]).as_flattened().as_chunks::<16>();
+                    let weight =
+                        f32::from_bits(tile.columns[weights[term] as usize].0[first + vertex]);
+                    let (halves, _) = window_at(table, at[term][vertex]).as_chunks::<16>();
                     unrolled(
                         HALVES,
                         #[inline(always)]
@@ -116,51 +144,54 @@ fn blend<S: Simd, const TERMS: usize, const HALVES: usize>(
                     );
                 },
             );
-            let (halves, _) = blended.as_flattened_mut().as_chunks_mut::<16>();
             unrolled(
                 HALVES,
                 #[inline(always)]
-                |half| sums[half].store_array(&mut halves[half]),
+                |half| sums[half].store_array(&mut blended[vertex][half]),
             );
         }
         to_columns(
             simd,
             lookup,
             &mut tile,
-            group,
+            (batch, len),
             #[inline(always)]
-            |vertex| &blended.0[vertex],
+            |vertex| blended[vertex].as_flattened().as_chunks().0,
         );
     }
 }
 
-/// Transposes the wanted rows of each vertex's window into their columns.
+/// Transposes the wanted rows of each vertex into their columns, for `len` groups of a batch.
 #[inline(always)]
 fn to_columns<'w, S: Simd>(
     simd: S,
     lookup: &Lookup,
     tile: &mut Tile<'_>,
-    group: usize,
-    window: impl Fn(usize) -> &'w Window,
+    (batch, len): (usize, usize),
+    rows: impl Fn(usize) -> &'w [[f32; 4]],
 ) {
-    for &(row, into) in &lookup.rows {
-        let mut blocks = [S::u32s::splat(simd, 0); 4];
-        unrolled(
-            4,
-            #[inline(always)]
-            |j| {
-                blocks[j] = from_blocks(
-                    simd,
-                    #[inline(always)]
-                    |b| f32x4::load_array_ref(simd, &window(4 * b + j)[row % WINDOW]).bitcast(),
-                );
-            },
-        );
-        let columns = transpose(simd, blocks);
-        unrolled(
-            4,
-            #[inline(always)]
-            |n| tile.set_words::<S>(into[n], group, columns[n]),
-        );
+    for &(row, ref into) in &lookup.rows {
+        let into = tile.checked::<4>(into);
+        for (n, group) in groups::<S>(batch).enumerate().take(len) {
+            let blocks = array(
+                #[inline(always)]
+                |j| {
+                    from_blocks(
+                        simd,
+                        #[inline(always)]
+                        |b| {
+                            f32x4::load_array_ref(simd, &rows(n * S::u32s::LEN + 4 * b + j)[row])
+                                .bitcast()
+                        },
+                    )
+                },
+            );
+            let columns = transpose(simd, blocks);
+            unrolled(
+                4,
+                #[inline(always)]
+                |k| tile.set_words::<S>(into[k], group, columns[k]),
+            );
+        }
     }
 }

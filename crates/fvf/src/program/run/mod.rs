@@ -157,7 +157,7 @@ fn run_passes<S: Simd>(
             Pass::Lookup(ref lookup) => lookup::run(simd, lookup, tile.borrow(), table),
             Pass::SharedLookup { index, first, into } => {
                 let rows = lookup::window(table, uniforms[index as usize], first);
-                uniforms[into as usize..][..4 * WINDOW].copy_from_slice(rows.as_flattened());
+                uniforms[into as usize..][..4 * WINDOW].copy_from_slice(rows);
             }
             Pass::Sample { sampler, at, into } => {
                 sample(
