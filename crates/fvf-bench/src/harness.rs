@@ -46,6 +46,11 @@ impl Bench {
         if wanted { &self.counts } else { &[] }
     }
 
+    /// The same for a row that needs more to be installed, and so runs only if a filter starts its name.
+    pub(crate) fn counts_on_request(&self, name: &str) -> &[usize] {
+        if self.filters.iter().any(|filter| name.starts_with(filter)) { &self.counts } else { &[] }
+    }
+
     /// Times a row and prints it.
     pub(crate) fn run(&self, row: Row<'_>) {
         let (name, vertices, peer) =

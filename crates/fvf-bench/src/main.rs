@@ -1,5 +1,6 @@
 //! Times `fvf` beside memcpy and its peers, and checks each result against theirs.
 
+mod bindings;
 mod codec;
 mod data;
 mod fixed_function;
@@ -16,7 +17,7 @@ use harness::Bench;
 /// Times fvf beside memcpy and llvmpipe. Each figure is the least of many, in nanoseconds a vertex.
 #[derive(Parser)]
 struct Args {
-    /// Only the rows whose names contain one of these words.
+    /// Only the rows whose names contain one of these words. Those of `bindings` run only if named.
     filters: Vec<String>,
     /// The instruction set, instead of the best one.
     #[arg(long)]
@@ -47,5 +48,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     tessellate::rows(&bench);
     fixed_function::rows(&bench);
     shader::rows(&bench);
+    bindings::rows(&bench);
     Ok(())
 }

@@ -13,9 +13,9 @@ use crate::harness::{Bench, FEW, Row, Times};
 use crate::llvmpipe::Job;
 use peers::{scalar_loop, shader};
 
-const PACKED: [Ty; 7] =
+pub(crate) const PACKED: [Ty; 7] =
     [Ty::Float3, Ty::Dec3N, Ty::UByte4N, Ty::D3dColor, Ty::Float16x2, Ty::UByte4, Ty::UByte4N];
-const REPACKED: [Ty; 7] =
+pub(crate) const REPACKED: [Ty; 7] =
     [Ty::Float3, Ty::Short4N, Ty::Float16x4, Ty::UByte4N, Ty::Float2, Ty::UByte4, Ty::D3dColor];
 
 pub(crate) fn rows(bench: &Bench) {
@@ -53,7 +53,7 @@ pub(crate) fn rows(bench: &Bench) {
     }
 }
 
-fn layout(types: impl IntoIterator<Item = Ty>) -> Layout {
+pub(crate) fn layout(types: impl IntoIterator<Item = Ty>) -> Layout {
     Layout::packed((0..).zip(types).map(|(n, ty)| (Semantic::new(Usage::TexCoord, n), ty)))
         .expect("at most 16 types")
 }

@@ -6,7 +6,7 @@
 
 use std::hash::Hash;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::Error;
 use super::edited::Edited;
@@ -24,6 +24,7 @@ pub(super) fn pair(original: &Original<'_>, edited: &Edited) -> Result<Pairing, 
         let id = |vertex: u32| {
             edited.ids[vertex as usize].filter(|&id| (id as usize) < old.positions.len())
         };
+        pairer.pair_if_identical(id);
         pairer.pair_by(Some, id, Ties::InOrder);
         // A merge leaves one id for all the vertices at a point.
         let place = |vertex: u32| Some(bits(old.positions[vertex as usize]));
@@ -51,10 +52,14 @@ pub(super) fn pair(original: &Original<'_>, edited: &Edited) -> Result<Pairing, 
             corners.into_iter().map(|vertex| vertex as usize - mesh.vertices.start).collect();
         return Err(Error::MissingPrimitive { mesh: mesh.name.clone(), vertices, has_ids });
     }
-    let mut pairs: Pairing = pairer.corners().collect();
+    // Most vertices have one partner, which each of their corners would list again.
+    let mut last = vec![None; new.positions.len()];
+    let is_news = |&(old, vertex): &(u32, u32)| last[vertex as usize].replace(old) != Some(old);
+    let mut pairs: Pairing = pairer.corners().filter(is_news).collect();
     // Ids also reach the vertices that no face uses.
-    let is_used = HashSet::from_iter(pairs.iter().map(|&(_, vertex)| vertex));
-    let unused = (0..).zip(&edited.ids).filter(|(vertex, _)| !is_used.contains(vertex));
+    let mut is_used = vec![false; new.positions.len()];
+    new.primitives.as_flattened().iter().for_each(|&vertex| is_used[vertex as usize] = true);
+    let unused = (0..).zip(&edited.ids).filter(|&(vertex, _)| !is_used[vertex as usize]);
     pairs.extend(unused.filter_map(|(vertex, id)| {
         Some((id.filter(|&id| (id as usize) < old.positions.len())?, vertex))
     }));
@@ -103,6 +108,15 @@ impl<'a> Pairer<'a> {
         paired.flat_map(|(old, &new)| old.iter().flatten().copied().zip(new))
     }
 
+    /// Pairs everything at once if the edit lists the original's primitives as they were.
+    fn pair_if_identical(&mut self, id: impl Fn(u32) -> Option<u32>) {
+        let [old, new] = [self.old, self.new].map(|shape| shape.primitives.as_flattened());
+        if old.iter().map(|&vertex| Some(vertex)).eq(new.iter().map(|&vertex| id(vertex))) {
+            self.partners = self.old.primitives.iter().copied().map(Some).collect();
+            self.is_taken.fill(true);
+        }
+    }
+
     /// Pairs the primitives whose corners have equal keys. Copies in the edit share a partner.
     fn pair_by<K: Copy + Ord + Hash>(
         &mut self,
@@ -110,31 +124,36 @@ impl<'a> Pairer<'a> {
         new_key: impl Fn(u32) -> Option<K>,
         ties: Ties,
     ) {
+        if !self.partners.contains(&None) {
+            return;
+        }
         // The least of a triangle's turns stands for all three.
         let least = |corners, key: &dyn Fn(u32) -> Option<K>| {
             turns(corners)
                 .filter_map(|turn @ [a, b, c]| Some(([key(a)?, key(b)?, key(c)?], turn)))
                 .min_by_key(|&(keys, _)| keys)
         };
-        let mut candidates = HashMap::<_, Vec<_>>::default();
+        // The first primitive with each key, and for each primitive the next with the same.
+        let open = self.is_taken.iter().filter(|&&is_taken| !is_taken).count();
+        let mut firsts = HashMap::with_capacity(open);
+        let mut nexts = vec![None; self.old.primitives.len()];
         for (index, &corners) in
             self.old.primitives.iter().enumerate().rev().filter(|&(n, _)| !self.is_taken[n])
         {
-            least(corners, &old_key)
-                .into_iter()
-                .for_each(|(keys, turn)| candidates.entry(keys).or_default().push((index, turn)));
+            nexts[index] = least(corners, &old_key)
+                .and_then(|(keys, turn)| firsts.insert(keys, (index, turn)));
         }
         for (partner, &corners) in
             self.partners.iter_mut().zip(&self.new.primitives).filter(|(p, _)| p.is_none())
         {
             let Some((keys, turn)) = least(corners, &new_key) else { continue };
-            let Some(list) =
-                candidates.get_mut(&keys).filter(|list| ties == Ties::InOrder || list.len() == 1)
-            else {
-                continue;
-            };
-            let (index, old) =
-                if list.len() > 1 { list.pop().expect("there are several") } else { list[0] };
+            let Some(first) = firsts.get_mut(&keys) else { continue };
+            let (index, old) = *first;
+            match nexts[index] {
+                Some(_) if ties == Ties::Skip => continue,
+                Some(next) => *first = next,
+                None => {}
+            }
             *partner =
                 turns(turn).zip(turns(old)).find(|&(turn, _)| turn == corners).map(|(_, old)| old);
             self.is_taken[index] = true;

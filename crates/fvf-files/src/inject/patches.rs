@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use fvf::codec::{Attribute, Misfit, Rounding, Stream};
-use fvf::{Element, ElementType, Layout, Vertices};
+use fvf::codec::{Attribute, Misfit, Repack, Stream, StreamMut};
+use fvf::{Element, ElementType, Layout};
 
 use super::Error;
 use crate::buffers::{Binding, Buffers, VertexBuffer};
@@ -19,6 +19,8 @@ pub(super) struct Target<'a> {
     element: Element,
     mesh: &'a str,
     clamp: bool,
+    /// From four floats to the element's type.
+    encoder: Repack,
 }
 
 impl<'a> Target<'a> {
@@ -37,7 +39,10 @@ impl<'a> Target<'a> {
         let buffer = buffer
             .filter(|buffer| buffer.layout.elements().contains(&alone))
             .map(|buffer| (buffer, alone));
-        Self { buffer, first_vertex: binding.first_vertex, element: *element, mesh, clamp }
+        let [floats, packed] = [ElementType::Float4, element.ty]
+            .map(|ty| Layout::packed([(element.semantic, ty)]).expect("one element"));
+        let encoder = Repack::new(&floats, &packed);
+        Self { buffer, first_vertex: binding.first_vertex, element: *element, mesh, clamp, encoder }
     }
 
     /// The element's bytes with `changes` encoded into them. No other bit is touched.
@@ -48,21 +53,16 @@ impl<'a> Target<'a> {
         changes: [Option<f32>; 4],
     ) -> Result<Vec<u8>, Error> {
         let (ty, semantic) = (self.element.ty, self.element.semantic);
-        let [floats, packed] = [ElementType::Float4, ty]
-            .map(|ty| Layout::packed([(semantic, ty)]).expect("one element"));
-        let values = changes.map(Option::unwrap_or_default);
-        let new = Vertices::new(floats, &values).expect("one vertex");
-        let absent = (ty.components()..4)
-            .find_map(|n| Some(Misfit::new(vertex, semantic, (n, changes[n]?), ty)));
-        let misfit = new
-            .misfits(&packed)
-            .next()
-            .map(|m| Misfit::new(vertex, semantic, (m.component, m.value), ty));
-        if let Some(misfit) = misfit.or(absent).filter(|_| !self.clamp) {
+        let misfit = (0..4).find_map(|n| Misfit::find(vertex, semantic, (n, changes[n]?), ty));
+        if let Some(misfit) = misfit.filter(|_| !self.clamp) {
             return Err(Error::Misfit { mesh: self.mesh.into(), misfit });
         }
-        let (new, mut bytes) =
-            (new.repack(&packed, Rounding::Nearest).into_buffers().remove(0), old.to_vec());
+
+        let (values, mut new, mut bytes) =
+            (changes.map(Option::unwrap_or_default), [0_u8; 16], old.to_vec());
+        self.encoder
+            .run(&[Stream::new(&values, 16)], &mut [StreamMut::new(&mut new, 16)], 1)
+            .expect("one vertex");
         let (before, after) = (decode(old, ty), decode(&new, ty));
         for (n, field) in ty.format().fields().enumerate().filter(|&(n, _)| changes[n].is_some()) {
             // −1 has two patterns, and so has 0.

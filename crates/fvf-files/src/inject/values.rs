@@ -137,12 +137,12 @@ impl Comparison<'_> {
     /// How far an editor's own rounding can move a component that is `old`.
     fn noise(&self, subject: &Subject<'_>, attribute: &Shown, old: f32) -> f32 {
         let blender = f32::from(self.edited.is_from_blender);
-        match attribute.name.split('_').next() {
-            Some("POSITION") => 2e-5 * subject.rounded_size,
+        match attribute.name.as_bytes() {
+            b"POSITION" => 2e-5 * subject.rounded_size,
             // Blender keeps normals to 16 bits against the faces, and colours as bytes of sRGB.
             _ if attribute.is_unit => 5e-4 + 0.01 * blender,
-            Some("COLOR") => 0.006 * blender,
-            Some("TEXCOORD") => f32::EPSILON * old.abs().max(1.0) * blender,
+            name if name.starts_with(b"COLOR_") => 0.006 * blender,
+            name if name.starts_with(b"TEXCOORD_") => f32::EPSILON * old.abs().max(1.0) * blender,
             _ => 0.0,
         }
     }

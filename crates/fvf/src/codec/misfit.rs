@@ -26,14 +26,18 @@ pub struct Misfit {
 }
 
 impl Misfit {
-    /// A `value` that a `component`, from 0 to 3, of `ty` cannot hold or that `ty` lacks.
-    pub fn new(
+    /// The misfit, if `ty` cannot hold `value` or lacks its `component`, which is from 0 to 3.
+    pub fn find(
         vertex: usize,
         semantic: Semantic,
         (component, value): (usize, f32),
         ty: ElementType,
-    ) -> Self {
-        Self { vertex, semantic, component: component.min(3), value, ty }
+    ) -> Option<Self> {
+        let fits = ty
+            .format()
+            .field(component)
+            .is_some_and(|field| field.number == Number::Float || Limits::of(ty).hold(value));
+        (!fits).then_some(Self { vertex, semantic, component: component.min(3), value, ty })
     }
 }
 

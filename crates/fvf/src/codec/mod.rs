@@ -8,7 +8,7 @@
 //! |---|---|
 //! | read or write one attribute | [`Attribute`], [`AttributeMut`] |
 //! | convert whole vertices, again and again, into your own buffers | [`Repack`] |
-//! | do either once, with the least code | [`Vertices`](crate::Vertices) |
+//! | do either once, with the least code | [`Vertices`] |
 
 mod attribute;
 mod misfit;

@@ -1,6 +1,6 @@
 //! Direct3D's matrices, and what is derived from them before a run.
 
-use glam::{DMat3, DMat4, Mat3A, Mat4};
+use glam::{DMat3, DMat4, Mat3A, Mat4, Vec4};
 
 /// A `D3DMATRIX`, row by row. Vectors are rows that multiply from the left, so the last row holds
 /// the translation. `glam`'s `to_cols_array_2d` gives the same numbers.
@@ -11,14 +11,15 @@ pub const IDENTITY: Matrix = Mat4::IDENTITY.to_cols_array_2d();
 
 /// `vector` times `matrix`, summed in the order of `dp4`.
 #[inline]
-pub(crate) fn apply([x, y, z, w]: [f32; 4], [a, b, c, d]: &Matrix) -> [f32; 4] {
-    std::array::from_fn(|n| x * a[n] + y * b[n] + z * c[n] + w * d[n])
+pub(crate) fn apply([x, y, z, w]: [f32; 4], matrix: &Matrix) -> [f32; 4] {
+    let row = |n: usize| Vec4::from(matrix[n]);
+    (x * row(0) + y * row(1) + z * row(2) + w * row(3)).into()
 }
 
 /// First `a`, then `b`.
 #[inline]
 pub(crate) fn multiply(a: &Matrix, b: &Matrix) -> Matrix {
-    std::array::from_fn(|row| apply(a[row], b))
+    [apply(a[0], b), apply(a[1], b), apply(a[2], b), apply(a[3], b)]
 }
 
 #[inline]

@@ -139,7 +139,7 @@ impl Patches {
 
     /// The vertices in use in ascending order, and each control point's place among them.
     pub(super) fn used_vertices(&self) -> (Vec<u32>, Vec<u32>) {
-        number(self.controls.iter().copied())
+        number(&self.controls)
     }
 }
 
@@ -151,9 +151,23 @@ fn check_net(points: u64, last: u128) -> Result<(), TessellateError> {
 }
 
 /// The distinct `keys` in ascending order, and each key's place among them.
-pub(super) fn number<K: Copy + Ord>(keys: impl Iterator<Item = K>) -> (Vec<K>, Vec<u32>) {
-    let mut sorted: Vec<(K, u32)> = keys.zip(0..).collect();
-    sorted.sort_unstable_by_key(|&(key, _)| key);
+pub(super) fn number<K: Copy + Default + Ord + Into<u64>>(keys: &[K]) -> (Vec<K>, Vec<u32>) {
+    // A mesh's keys are spread evenly, so counting their high bits leaves little to sort.
+    let highest = keys.iter().max().map_or(0, |&key| key.into());
+    let shift = (highest | 1).ilog2().saturating_sub((keys.len() / 8 + 1).ilog2());
+    let bucket = |key: K| (key.into() >> shift) as usize;
+    let mut ends = vec![0; (highest >> shift) as usize + 2];
+    keys.iter().for_each(|&key| ends[bucket(key) + 1] += 1);
+    (1..ends.len()).for_each(|n| ends[n] += ends[n - 1]);
+    let mut sorted = vec![(K::default(), 0_u32); keys.len()];
+    for (&key, at) in keys.iter().zip(0..) {
+        sorted[ends[bucket(key)]] = (key, at);
+        ends[bucket(key)] += 1;
+    }
+    sorted
+        .chunk_by_mut(|a, b| bucket(a.0) == bucket(b.0))
+        .for_each(|alike| alike.sort_unstable_by_key(|&(key, _)| key));
+
     let (mut distinct, mut places) = (Vec::new(), vec![0; sorted.len()]);
     for equal in sorted.chunk_by(|a, b| a.0 == b.0) {
         equal.iter().for_each(|&(_, at)| places[at as usize] = distinct.len() as u32);

@@ -274,8 +274,9 @@ impl Seams {
         let sides = triangles
             .each()
             .flat_map(|corners| [0, 1, 2].map(|n| (corners[n], corners[(n + 1) % 3])));
-        let (edges, edge_of) =
-            number(sides.map(|(a, b)| u64::from(a.min(b)) << 32 | u64::from(a.max(b))));
+        let (edges, edge_of) = number(&Vec::from_iter(
+            sides.map(|(a, b)| u64::from(a.min(b)) << 32 | u64::from(a.max(b))),
+        ));
         let mut spacings = vec![Spacing::equal(1); edges.len()];
         for (side, &edge) in edge_of.iter().enumerate() {
             spacings[edge as usize] = edges_of(side / 3).spacings()[side % 3];
