@@ -51,3 +51,8 @@ pub enum TextureSlot {
     /// Baked lighting. Unlike the others, it uses the second set of texture coordinates.
     LightMap,
 }
+
+/// A stored alpha as an opacity. Exporters leave 0 where nothing blends, which would hide the model.
+pub(crate) fn opacity(alpha: f32) -> f32 {
+    if alpha == 0.0 { 1.0 } else { alpha }
+}

@@ -24,6 +24,7 @@ pub(crate) use attributes::{bits, welded};
 pub use check::{MeshError, SceneError};
 pub use clip::{Channels, Clip, Key, Keys, Track};
 pub use handedness::Handedness;
+pub(crate) use material::opacity;
 pub use material::{Material, TextureSlot};
 pub use mesh::{Joint, Mesh, Part, Skin};
 pub use pose::Pose;

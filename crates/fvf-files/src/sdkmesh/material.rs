@@ -1,7 +1,7 @@
 //! The material record, which is all that differs between the two versions.
 
 use super::record::Record;
-use crate::scene::{Material, TextureSlot};
+use crate::scene::{Material, TextureSlot, opacity};
 
 /// A record of version 101: a `D3DMATERIAL9` and three textures.
 pub(super) fn classic(record: Record) -> Material {
@@ -35,10 +35,6 @@ pub(super) fn physical(record: Record) -> Material {
         textures,
         ..Material::default()
     }
-}
-
-fn opacity(alpha: f32) -> f32 {
-    if alpha == 0.0 { 1.0 } else { alpha }
 }
 
 fn textures<const N: usize>(

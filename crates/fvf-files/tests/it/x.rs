@@ -191,6 +191,13 @@ fn patches_go_from_a_spiral_to_rows_and_back() {
 }
 
 #[test]
+fn an_alpha_of_zero_does_not_hide_the_model() {
+    let material = "Material { 1;0.5;0.25;0;; 1; 0;0;0;; 0;0;0;; }";
+    let scene = read(&format!("Mesh {{ {TRIANGLE} MeshMaterialList {{ 1; 1; 0;; {material} }} }}"));
+    assert_eq!(scene.materials[0].diffuse, [1.0, 0.5, 0.25, 1.0]);
+}
+
+#[test]
 fn keys_that_count_frames_play_at_thirty_a_second() {
     let clip = |last| {
         format!(

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::cursor::Cursor;
-use crate::scene::{Material, TextureSlot};
+use crate::scene::{Material, TextureSlot, opacity};
 use crate::x::Object;
 use crate::x::error::Fault;
 
@@ -47,7 +47,7 @@ impl<'d> Reader<'d> {
         }
         let [r, g, b, a, power, sr, sg, sb, er, eg, eb] =
             *Cursor::new(object).floats(11)?.as_array().expect("eleven");
-        let (diffuse, specular, emissive) = ([r, g, b, a], [sr, sg, sb], [er, eg, eb]);
+        let (diffuse, specular, emissive) = ([r, g, b, opacity(a)], [sr, sg, sb], [er, eg, eb]);
         let mut material = Material {
             name: object.name.to_string(),
             diffuse,
