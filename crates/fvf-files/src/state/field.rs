@@ -119,6 +119,20 @@ impl<'a> Field<'a> {
         color.map_err(|_| self.expected("[red, green, blue, alpha] or \"0xAARRGGBB\""))
     }
 
+    /// A number, or numbers and the names of `known` joined by `|`, as in C.
+    pub(super) fn flags(&self, known: &[(&str, u32)]) -> Result<u32> {
+        let flag = |word: &str| {
+            let named = known.iter().find(|(name, _)| bare(name) == bare(word));
+            named.map(|&(_, bits)| bits).or_else(|| parse_integer(word.trim()))
+        };
+        let joined = |text: &str| text.split('|').try_fold(0, |all, word| Some(all | flag(word)?));
+        let flags = self.integer(0..=u32::MAX).ok().or_else(|| joined(self.value.as_str()?));
+        flags.ok_or_else(|| {
+            let names: Vec<_> = known.iter().map(|&(name, _)| name).collect();
+            self.expected(format_args!("numbers or any of {} joined by `|`", names.join(", ")))
+        })
+    }
+
     /// One of `all`, by the name or the number that `describe` gives it.
     pub(super) fn word<T: Copy>(
         &self,
@@ -138,5 +152,5 @@ impl<'a> Field<'a> {
 fn bare(name: &str) -> String {
     let name = name.trim().to_ascii_lowercase();
     let unprefixed = name.strip_prefix("d3d").and_then(|rest| rest.split_once('_'));
-    unprefixed.map_or(&*name, |(_, rest)| rest).replace(['_', '-'], "")
+    unprefixed.map_or(&*name, |(_, rest)| rest).trim_start_matches("tci_").replace(['_', '-'], "")
 }

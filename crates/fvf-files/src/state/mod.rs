@@ -89,7 +89,7 @@ impl Settings {
     /// [`open`](Self::open) for text that is at hand.
     pub fn from_text(text: &str, shader: Option<&Shader>) -> Result<Self> {
         let value = match text.trim_start().starts_with(['{', '/']) {
-            true => serde_json::from_str(text).map_err(|error| error.to_string()),
+            true => serde_json::from_str(text).map_err(|error| json_problem(text, &error)),
             false => toml::from_str(text).map_err(|error| error.to_string().trim_end().into()),
         };
         Self::from_json(
@@ -153,6 +153,13 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+fn json_problem(text: &str, error: &serde_json::Error) -> String {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let at_fault = line.as_bytes().get(error.column().saturating_sub(1));
+    let hint = if at_fault == Some(&b'/') { "; JSON has no comments, but TOML does" } else { "" };
+    format!("this is not valid JSON: {error}{hint}")
 }
 
 fn set_render_state(target: StateValue<'_>, field: &Field<'_>) -> Result<()> {

@@ -4,10 +4,21 @@ use fvf::state::{Light, LightType, Material, State, TexGen, Viewport};
 use fvf::texture::{Address, Filter, Sampler};
 
 use super::field::{Field, Result};
+use crate::raw::parse_integer;
 
 /// The keys of a texture stage. At the top of a STATE they set stage 0.
 pub(super) const STAGE_KEYS: &[&str] =
     &["TEXCOORDINDEX", "TEXTURETRANSFORMFLAGS", "texture_matrix", "textured"];
+
+/// `D3DTEXTURETRANSFORMFLAGS`.
+const TRANSFORM_FLAGS: &[(&str, u32)] = &[
+    ("DISABLE", 0),
+    ("COUNT1", 1),
+    ("COUNT2", 2),
+    ("COUNT3", 3),
+    ("COUNT4", 4),
+    ("PROJECTED", 256),
+];
 
 /// One matrix, or any of the palette by number.
 pub(super) fn world(field: &Field<'_>, state: &mut State) -> Result<()> {
@@ -97,14 +108,14 @@ pub(super) fn stage(key: &str, field: &Field<'_>, stage: usize, state: &mut Stat
     };
     match key {
         "TEXCOORDINDEX" => {
-            let generator = || {
-                let name =
-                    |generator: TexGen| (generator.name(), u32::from(generator.code()) << 16);
-                field.word(TexGen::ALL, name).map(|generator| name(generator).1 | stage as u32)
-            };
-            set(11, field.integer(0..=u32::MAX).or_else(|_| generator())?)?;
+            let generators = TexGen::ALL.iter().map(|g| (g.name(), u32::from(g.code()) << 16));
+            let generators = Vec::from_iter(generators);
+            // A name with no number leaves the stage on its own set.
+            let is_name = |text: &str| !text.contains('|') && parse_integer::<u32>(text).is_none();
+            let own = if field.value.as_str().is_some_and(is_name) { stage as u32 } else { 0 };
+            set(11, field.flags(&generators)? | own)?;
         }
-        "TEXTURETRANSFORMFLAGS" => set(24, field.integer(0..=u32::MAX)?)?,
+        "TEXTURETRANSFORMFLAGS" => set(24, field.flags(TRANSFORM_FLAGS)?)?,
         "texture_matrix" => state.texture_matrices[stage] = field.matrix()?,
         _ => state.modes.stages[stage].textured = field.bool()?,
     }

@@ -34,6 +34,17 @@ fn toml_and_json_give_one_state_in_any_spelling() {
 }
 
 #[test]
+fn texture_stage_flags_are_spelt_as_in_c() {
+    let read = |text: &str| Settings::from_text(text, None).unwrap().state;
+    let named = "TEXCOORDINDEX = 'D3DTSS_TCI_CAMERASPACEPOSITION | 2'
+        TEXTURETRANSFORMFLAGS = 'D3DTTFF_COUNT3 | D3DTTFF_PROJECTED'";
+    assert_eq!(read(named), read("TEXCOORDINDEX = 0x20002\nTEXTURETRANSFORMFLAGS = 259"));
+    let stage = read(named).modes.stages[0];
+    assert_eq!((stage.generator, stage.set), (TexGen::Position, 2));
+    assert_eq!((stage.transform_count, stage.projected), (3, true));
+}
+
+#[test]
 fn a_bad_state_names_its_key() {
     for (text, message) in [
         (r#"{"LIGTHING": false}"#, "`LIGTHING`: unknown key; did you mean `LIGHTING`?"),
@@ -52,6 +63,8 @@ fn a_bad_state_names_its_key() {
         (r#"{"constants": {"tint": 1}}"#, "`constants.tint`: this is no register"),
         (r#"{"version": 2}"#, "`version`: expected a whole number from 1 to 1"),
         ("{\n\"LIGHTING\": nope}", "line 2"),
+        ("// unlit\n{}", "JSON has no comments"),
+        ("TEXTURETRANSFORMFLAGS = 'COUNT5'", "any of DISABLE, COUNT1"),
         ("\nLIGHTING = ", "line 2"),
     ] {
         let error = Settings::from_text(text, None).unwrap_err().to_string();
