@@ -42,6 +42,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "HOW", default_value = "mark", ignore_case = true, value_parser = word::<BackFaces>())]
     back_faces: BackFaces,
 
+    /// Accept normals of any length but 0, as NORMALIZENORMALS does
+    #[arg(long)]
+    normalize: bool,
+
     /// A colour as RRGGBB, or "none" for a transparent one
     #[arg(long, value_name = "COLOUR", value_parser = color)]
     background: Option<[u8; 4]>,
@@ -128,6 +132,7 @@ impl Args {
             size: self.size,
             camera: Camera { yaw, pitch, zoom, fov, up, eye, target },
             back_faces: self.back_faces,
+            normalize: self.normalize,
             background: self.background.unwrap_or(Options::default().background),
             clip: self.clip.clone(),
             time: self.time,

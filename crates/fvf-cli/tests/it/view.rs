@@ -1,6 +1,6 @@
 //! `fvf view`
 
-use crate::support::Folder;
+use crate::support::{Folder, floats};
 
 /// A clockwise screen triangle with its right angle at (10, 10), as XYZRHW and DIFFUSE.
 fn folder() -> Folder {
@@ -22,13 +22,31 @@ fn it_writes_a_png_of_the_size_and_background_asked_for() {
     assert_eq!(view(&folder, args, 0), "");
     let image = fvf_files::textures::decode(&folder.read("a.png")).unwrap();
     assert_eq!(image.dimensions(), (80, 60));
-    assert_eq!([image[(20, 20)].0, image[(40, 40)].0], [[0x33, 0x66, 0x99, 255], [16, 32, 48, 255]]);
+    assert_eq!(
+        [image[(20, 20)].0, image[(40, 40)].0],
+        [[0x33, 0x66, 0x99, 255], [16, 32, 48, 255]]
+    );
 }
 
 #[test]
 fn a_wrong_layout_gets_notes() {
     let args = "--layout position:float2,normal:float3 -o a.png --yaw -20 --size 32";
     assert!(view(&folder(), args, 0).contains("3 of 3 vertices have a normal that is not of unit"));
+}
+
+#[test]
+fn long_normals_look_like_unit_ones_on_request() {
+    let picture = |length: f32, option: &str| {
+        let corners =
+            [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0]].map(|[x, y]| [x, y, 0.0, 0.0, 0.0, -length]);
+        let folder = Folder::new();
+        folder.write("a.vb", floats(corners.as_flattened()));
+        let notes = view(&folder, &format!("--layout 0x12 -o a.png --size 32{option}"), 0);
+        (folder.read("a.png"), notes)
+    };
+    assert_ne!(picture(2.0, "").0, picture(1.0, "").0);
+    assert_eq!(picture(2.0, " --normalize"), picture(1.0, ""));
+    assert!(picture(0.0, " --normalize").1.contains("not of unit length"));
 }
 
 #[test]

@@ -50,7 +50,7 @@ pub(super) struct Geometry<'s> {
 }
 
 impl<'s> Geometry<'s> {
-    pub(super) fn new(mesh: &'s Mesh) -> Self {
+    pub(super) fn new(mesh: &'s Mesh, normalize: bool) -> Self {
         let parts = mesh.parts.iter().filter(|part| mesh.primitive_count(part) > 0);
         let list = |part: &'s crate::scene::Part| List {
             corners: part.primitive.corners(),
@@ -73,6 +73,10 @@ impl<'s> Geometry<'s> {
         };
         let texcoords = mesh.vertices.read(Usage::TexCoord).unwrap_or_default();
         let normals = is_lit.then(|| mesh.normals()).flatten().unwrap_or_default();
+        let length = |normal: &Vec3| match normal.length() {
+            length if normalize && length.is_normal() => 1.0,
+            length => length,
+        };
         Self {
             lists,
             is_used,
@@ -80,7 +84,7 @@ impl<'s> Geometry<'s> {
             texcoords: texcoords.into_iter().map(texcoord).collect(),
             colors: colors(0),
             speculars: if is_lit { Vec::new() } else { colors(1) },
-            lengths: normals.iter().map(|normal| normal.length()).collect(),
+            lengths: normals.iter().map(length).collect(),
         }
     }
 

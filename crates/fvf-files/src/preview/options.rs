@@ -16,6 +16,8 @@ pub struct Options {
     pub camera: Camera,
     /// What becomes of triangles that face away.
     pub back_faces: BackFaces,
+    /// Whether normals may have any length but 0, as with `NORMALIZENORMALS`.
+    pub normalize: bool,
     /// Red, green, blue and opacity of what nothing covers.
     pub background: [u8; 4],
     /// The name, in any letter case, or else the number of the clip to pose. With a
@@ -32,6 +34,7 @@ impl Default for Options {
             size: None,
             camera: Camera::default(),
             back_faces: BackFaces::default(),
+            normalize: false,
             background: [0x30, 0x35, 0x3e, 0xff],
             clip: None,
             time: None,

@@ -72,7 +72,8 @@ impl<'s> Stage<'s> {
         let (pose, instances) = (options.pose(scene)?, scene.instances());
         check_size(scene, &instances)?;
         let paints = Paint::all(scene, options.view, images);
-        let geometry: Vec<_> = scene.meshes.par_iter().map(Geometry::new).collect();
+        let geometry: Vec<_> =
+            scene.meshes.par_iter().map(|mesh| Geometry::new(mesh, options.normalize)).collect();
         let object =
             |&at: &Instance| Object::new(at, &scene.meshes[at.mesh], &geometry[at.mesh], &pose);
         let mut objects: Vec<_> = instances.par_iter().map(object).collect();
