@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fvf::draw::{IndexType, Primitive};
-use fvf_files::Input;
 use fvf_files::raw::{RawIndices, RawMesh, RawStream, Recipe, Word, parse_integer};
 use fvf_files::scene::Handedness;
+use fvf_files::{Input, InputFormat};
 
 use crate::failure::{Failure, Result};
 use crate::layout_arg::LayoutArg;
@@ -138,13 +138,16 @@ impl InputArgs {
             None => self.raw.mesh()?.map(Recipe::from),
         };
         let Self { right_handed, ticks_per_second, .. } = *self;
-        Ok(Reader { recipe, right_handed, ticks_per_second, animations: self.animation.clone() })
+        let animations = self.animation.clone();
+        Ok(Reader { recipe, are_patches: false, right_handed, ticks_per_second, animations })
     }
 }
 
 /// Reads files as the options say.
 pub(crate) struct Reader {
     pub(crate) recipe: Option<Recipe>,
+    /// Whether raw indices name control points, whatever primitive the recipe has.
+    pub(crate) are_patches: bool,
     right_handed: bool,
     ticks_per_second: Option<f64>,
     animations: Vec<PathBuf>,
@@ -152,8 +155,12 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub(crate) fn open(&self, path: &Path) -> Result<Input> {
+        let adapt = |recipe: Recipe| if self.are_patches { recipe.into_points() } else { recipe };
         let mut input = match &self.recipe {
-            Some(recipe) => Input::with_recipe(path, recipe.clone())?,
+            Some(recipe) => Input::with_recipe(path, adapt(recipe.clone()))?,
+            None if InputFormat::of(path) == Some(InputFormat::Recipe) => {
+                Input::of_recipe(path, adapt(Recipe::open(path)?))?
+            }
             None => Input::open(path)?,
         };
         if self.right_handed {

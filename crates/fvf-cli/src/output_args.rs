@@ -1,15 +1,16 @@
 //! The options that say how to write a scene, and the way from an input to an output.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use fvf::Usage;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fvf_files::bin::Overflow;
+use fvf::Usage;
+use fvf_files::bin::{self, Overflow};
+use fvf_files::raw::Word;
 use fvf_files::scene::Scene;
 use fvf_files::x::Encoding;
-use fvf_files::{OutputFormat, SaveOptions};
+use fvf_files::{Output, OutputFormat, SaveOptions, is_same_file};
 
 use crate::console;
 use crate::failure::{Failure, Result};
@@ -25,6 +26,9 @@ pub(crate) struct OutputArgs {
     pub(crate) output: PathBuf,
     #[command(flatten)]
     pub(crate) target: TargetArgs,
+    /// Also write the index buffer that goes with a .bin output
+    #[arg(long, value_name = "FILE")]
+    index_output: Option<PathBuf>,
     /// Another folder to look for textures in. Give it as often as needed
     #[arg(long, value_name = "FOLDER")]
     textures: Vec<PathBuf>,
@@ -93,6 +97,8 @@ pub(crate) type Change<'a> = &'a dyn Fn(&mut Scene<'_>) -> Result;
 pub(crate) struct Conversion<'a> {
     pub(crate) reader: Reader,
     pub(crate) texture_folders: Vec<PathBuf>,
+    /// Where [`run_alone`](Self::run_alone) puts the indices that go with a vertex buffer.
+    pub(crate) index_output: Option<PathBuf>,
     pub(crate) format: OutputFormat,
     pub(crate) options: SaveOptions<'a>,
 }
@@ -101,7 +107,8 @@ impl Conversion<'_> {
     pub(crate) fn new(input: &InputArgs, output: &OutputArgs) -> Result<Self> {
         let format = format_of(&output.output)?;
         let (options, reader) = (output.target.options(format)?, input.reader()?);
-        Ok(Self { reader, texture_folders: output.textures.clone(), format, options })
+        let OutputArgs { textures: texture_folders, index_output, .. } = output.clone();
+        Ok(Self { reader, texture_folders, index_output, format, options })
     }
 
     /// Converts one file, and returns the notes on it. `progress` is told of the bytes written.
@@ -158,10 +165,33 @@ impl Conversion<'_> {
         output: &Path,
         change: Option<Change<'_>>,
     ) -> Result {
+        let Some(path) = &self.index_output else { return self.show(input, output, change) };
+        let is_taken = path == output || is_same_file(path, output) || is_same_file(path, input);
+        if self.format != OutputFormat::Bin || is_taken {
+            return Err(misplaced_indices());
+        }
+        let indices = Cell::new(None);
+        let with_indices = |scene: &mut Scene<'_>| {
+            change.map_or(Ok(()), |change| change(scene))?;
+            let (bytes, ty) = bin::indices(scene);
+            indices.set(Some(Output::holding(path, &bytes)?));
+            let (path, count) = (path.display(), bytes.len() / ty.size());
+            scene.notes.push(format!("{path} has a list of {count} {} indices", ty.word()));
+            Ok(())
+        };
+        self.show(input, output, Some(&with_indices))?;
+        Ok(indices.take().map_or(Ok(()), Output::commit)?)
+    }
+
+    fn show(&self, input: &Path, output: &Path, change: Option<Change<'_>>) -> Result {
         let progress = Progress::bytes(output.display());
         let notes = self.run(input, output, change, &|bytes| progress.advance(bytes))?;
         drop(progress);
         notes.iter().for_each(console::note);
         Ok(())
     }
+}
+
+pub(crate) fn misplaced_indices() -> Failure {
+    Failure::Usage("--index-output needs a .bin output, and a file of its own".into())
 }

@@ -44,7 +44,7 @@ impl Input {
             Some(InputFormat::X) => Content::X(FileBytes::open(path)?),
             Some(InputFormat::Glb | InputFormat::Gltf) => Content::Gltf(FileBytes::open(path)?),
             Some(InputFormat::Sdkmesh) => Content::Sdkmesh(FileBytes::open(path)?),
-            Some(InputFormat::Recipe) => Content::Raw(RawFiles::open(path, Recipe::open(path)?)?),
+            Some(InputFormat::Recipe) => return Self::of_recipe(path, Recipe::open(path)?),
             None => match FileBytes::open(path)? {
                 bytes if x::has_magic(&bytes) => Content::X(bytes),
                 _ => return Err(Error::UnknownFormat { path: path.into() }),
@@ -63,6 +63,11 @@ impl Input {
             handedness: None,
             ticks_per_second: None,
         }
+    }
+
+    /// Opens the files that a recipe names. `path` is where the recipe came from.
+    pub fn of_recipe(path: &Path, recipe: Recipe) -> Result<Self, Error> {
+        Ok(Self::new(path, Content::Raw(RawFiles::open(path, recipe)?)))
     }
 
     /// Opens a file of any format as raw buffers. It takes the place of the recipe's own

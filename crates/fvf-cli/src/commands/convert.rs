@@ -1,17 +1,15 @@
 //! `fvf convert`
 
-use std::cell::Cell;
 use std::path::{PathBuf, is_separator};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fvf_files::raw::Word;
+use fvf_files::OutputFormat;
 use fvf_files::scene::Scene;
-use fvf_files::{Output, OutputFormat, bin, is_same_file};
 
 use crate::batch;
 use crate::failure::{Failure, Result};
 use crate::input_args::InputArgs;
-use crate::output_args::{Conversion, TargetArgs, format_of};
+use crate::output_args::{Conversion, TargetArgs, format_of, misplaced_indices};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,21 +60,14 @@ pub(crate) fn run(args: &Args) -> Result {
     let Args { files, output, .. } = args;
     let conversion = |format| -> Result<_> {
         let (options, reader) = (args.target.options(format)?, args.input.reader()?);
-        Ok(Conversion { reader, texture_folders: args.textures.clone(), format, options })
+        let (texture_folders, index_output) = (args.textures.clone(), args.index_output.clone());
+        Ok(Conversion { reader, texture_folders, index_output, format, options })
     };
     let is_many = files.len() > 1 || files[0].is_dir();
     let is_folder = output.is_dir() || output.to_string_lossy().ends_with(is_separator);
     let named = OutputFormat::of(output).filter(|_| !is_folder);
-    let is_a_file =
-        |path: &PathBuf| path == output || files.iter().any(|file| is_same_file(file, path));
-    if args
-        .index_output
-        .as_ref()
-        .is_some_and(|path| named != Some(OutputFormat::Bin) || is_a_file(path))
-    {
-        return Err(Failure::Usage(
-            "--index-output needs a .bin output, and a file of its own".into(),
-        ));
+    if args.index_output.is_some() && named.is_none() {
+        return Err(misplaced_indices());
     }
     match (named, args.format) {
         (Some(_), _) if is_many => Err(Failure::Usage(format!(
@@ -91,27 +82,10 @@ pub(crate) fn run(args: &Args) -> Result {
         (None, format) if is_many || is_folder || format.is_some() => {
             batch::run(&conversion(format.unwrap_or(OutputFormat::Glb))?, files, output)
         }
-        _ => convert_one(&conversion(format_of(output)?)?, args),
-    }
-}
-
-fn convert_one(conversion: &Conversion<'_>, args: &Args) -> Result {
-    let indices = Cell::new(None);
-    let change = |scene: &mut Scene<'_>| {
-        conversion.supply(scene)?;
-        if let Some(path) = &args.index_output {
-            let (bytes, ty) = bin::indices(scene);
-            indices.set(Some(Output::holding(path, &bytes)?));
-            scene.notes.push(format!(
-                "{} has a list of {} {} indices",
-                path.display(),
-                bytes.len() / ty.size(),
-                ty.word()
-            ));
+        _ => {
+            let conversion = conversion(format_of(output)?)?;
+            let supply = |scene: &mut Scene<'_>| conversion.supply(scene);
+            conversion.run_alone(&files[0], output, conversion.supplies().then_some(&supply))
         }
-        Ok(())
-    };
-    let changes = conversion.supplies() || args.index_output.is_some();
-    conversion.run_alone(&args.files[0], &args.output, changes.then_some(&change))?;
-    Ok(indices.take().map_or(Ok(()), Output::commit)?)
+    }
 }

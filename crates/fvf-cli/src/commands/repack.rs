@@ -42,6 +42,6 @@ pub(crate) fn run(args: &Args) -> Result {
         )));
     }
     let (options, reader) = (args.target.options(format)?, args.input.reader()?);
-    Conversion { reader, texture_folders: Vec::new(), format, options }
+    Conversion { reader, texture_folders: Vec::new(), index_output: None, format, options }
         .run_alone(&args.file, output, None)
 }

@@ -55,6 +55,9 @@ struct SurfaceArgs {
     /// Give N-patches quadratic normals instead of linear ones
     #[arg(long)]
     quadratic_normals: bool,
+    /// Read each row of a rect or tri patch backwards, which turns the surface inside out
+    #[arg(long)]
+    flip: bool,
 }
 
 #[derive(clap::Args)]
@@ -119,7 +122,7 @@ fn net(text: &str) -> Parsed<(u32, u32)> {
 
 impl SurfaceArgs {
     fn surface(&self) -> Result<Option<Surface>> {
-        let Self { patch, basis, degree, net, quadratic_normals } = *self;
+        let Self { patch, basis, degree, net, quadratic_normals, .. } = *self;
         let usage = |message: &str| Err(Failure::Usage(message.into()));
         let is_curved = matches!(basis, Some(BasisArg::Bspline | BasisArg::CatmullRom));
         if patch != Some(Patch::Rect) && (is_curved || net.is_some()) {
@@ -172,7 +175,9 @@ pub(crate) fn run(args: &Args) -> Result {
     let DisplacementArgs { displace, scale, no_repeat } = &args.displacement;
     let mut options = args.detail.options(args.surface.patch)?;
     options.surface = args.surface.surface()?;
-    let conversion = Conversion::new(&args.input, &args.output)?;
+    options.flip = args.surface.flip;
+    let mut conversion = Conversion::new(&args.input, &args.output)?;
+    conversion.reader.are_patches = matches!(args.surface.patch, Some(Patch::Rect | Patch::Tri));
 
     let texels = displace.as_deref().map(Texels::open).transpose()?;
     let texture = texels.as_ref().map(Texels::texture);
@@ -189,7 +194,7 @@ pub(crate) fn run(args: &Args) -> Result {
         &args.output.output,
         Some(&|scene| {
             *scene = scene.tessellated(&options)?;
-            Ok(())
+            conversion.supply(scene)
         }),
     )
 }

@@ -99,6 +99,12 @@ impl Recipe {
             .map_err(|source| Error::Recipe { path: path.into(), text, source: Box::new(source) })
     }
 
+    /// The same buffers as control points, which need not make a whole number of triangles.
+    pub fn into_points(mut self) -> Self {
+        self.meshes.iter_mut().for_each(|mesh| mesh.primitive = Primitive::PointList);
+        self
+    }
+
     /// The same meshes in another copy of [`file`](Self::file), wherever the recipe names that.
     pub(crate) fn applied_to(mut self, file: &Path) -> Self {
         let old = self.file.replace(file.into());

@@ -16,6 +16,23 @@ pub(super) fn runs(mesh: &Mesh<'_>, surface: Surface) -> Vec<Vec<u32>> {
     mesh.parts.iter().map(run).collect()
 }
 
+/// Mirrors the net of each of some whole patches.
+pub(super) fn reverse_rows(points: &mut [u32], surface: Surface) {
+    match surface {
+        Surface::Rect { width, .. } => {
+            points.chunks_mut(width.max(1) as usize).for_each(<[u32]>::reverse);
+        }
+        Surface::Tri(degree) => {
+            for patch in points.chunks_mut(surface.control_points()) {
+                for row in 0..=degree.code() as usize {
+                    patch[row * (row + 1) / 2..][..=row].reverse();
+                }
+            }
+        }
+        Surface::NPatch { .. } => {}
+    }
+}
+
 /// The mesh with whatever its surface needs, and the declaration to tessellate it by.
 ///
 /// A layout that has methods of its own is taken at its word.

@@ -38,6 +38,9 @@ pub struct Options<'a> {
     /// What the vertices control. `None` is what each mesh says, or else [`Surface::N_PATCH`].
     /// For any but an N-patch, each run of a part's indices is one patch in row order.
     pub surface: Option<Surface>,
+    /// Whether each row of control points is read backwards, so that the other side is the front.
+    /// N-patches have no rows, and stay as they are.
+    pub flip: bool,
     /// What moves the vertices afterwards.
     pub displacement: Option<Displacement<'a>>,
 }
@@ -45,7 +48,7 @@ pub struct Options<'a> {
 impl Options<'_> {
     /// Each mesh's own surface at `detail`, with no displacement.
     pub fn new(detail: Detail) -> Self {
-        Self { detail, adaptive: false, surface: None, displacement: None }
+        Self { detail, adaptive: false, surface: None, flip: false, displacement: None }
     }
 }
 
@@ -110,6 +113,9 @@ impl Scene<'_> {
             if !others.is_empty() {
                 scene.notes.push(format!("{name} has points or lines, which stay as they are"));
             }
+            if is_n_patch && options.flip {
+                scene.notes.push(format!("{name} has no rect or tri patches to flip"));
+            }
             if parts.is_empty() {
                 continue;
             }
@@ -138,7 +144,11 @@ fn tessellate(
     if let Some(run) = runs.iter().find(|run| !run.len().is_multiple_of(each.max(1))) {
         return Err(Error::PartialPatch { found: run.len(), each });
     }
-    let patches = Patches::new(surface, runs.concat())?;
+    let mut points = runs.concat();
+    if options.flip {
+        controls::reverse_rows(&mut points, surface);
+    }
+    let patches = Patches::new(surface, points)?;
     let (mesh, layout) = controls::prepare(mesh, surface)?;
     let streams = mesh.vertices.streams();
     let plan = match options.adaptive {
