@@ -4,7 +4,7 @@ use fvf::codec::Misfit;
 use fvf::layout::Number;
 use fvf::process::{ClipFlags, ProcessError, Processor};
 use fvf::shader::Shader;
-use fvf::state::{State, VertexBlend};
+use fvf::state::{Light, LightType, State, VertexBlend};
 use fvf::texture::Sampler;
 use fvf::{Layout, Usage, Vertices};
 use glam::Mat4;
@@ -101,7 +101,11 @@ impl<'a> Scene<'a> {
             let options = Options { state: &state, ..*options };
             let processed = process(&mesh.vertices, &options).map_err(self.blame(index))?;
             let name = label("mesh", index, &mesh.name);
-            let notes = notes(mesh.vertices.layout(), processed.vertices.layout(), options.shader);
+            let (from, to) = (mesh.vertices.layout(), processed.vertices.layout());
+            let notes = match options.shader {
+                Some(shader) => shader_notes(from, to, shader),
+                None => Vec::from_iter(darkness(from, to, &state).map(String::from)),
+            };
             scene.notes.extend(notes.into_iter().map(|note| format!("{name}: {note}")));
             clip_flags.extend(processed.clip_flags);
             scene.meshes.push(Mesh { vertices: processed.vertices, skin: None, ..mesh.clone() });
@@ -135,9 +139,23 @@ fn process(
     Ok(run(&to)?)
 }
 
+/// Why fixed function will light a mesh darkly, if Direct3D's defaults are the likely cause.
+fn darkness(from: &Layout, to: &Layout, state: &State) -> Option<&'static str> {
+    let is_lit = state.modes.lighting && from.find(Usage::PositionT).is_none();
+    to.find(Usage::Color).filter(|_| is_lit)?;
+    let shines =
+        |light: &Light| light.enabled && (light.ty == LightType::Directional || light.range > 0.0);
+    if !state.lights.values().any(shines) {
+        Some("LIGHTING is on and no light reaches it, so it gets only ambient and emissive light")
+    } else if from.find(Usage::Normal).is_none() {
+        Some("it has no normals, so it gets only ambient and emissive light")
+    } else {
+        None
+    }
+}
+
 /// Where a shader and the two layouts do not meet.
-fn notes(from: &Layout, to: &Layout, shader: Option<&Shader>) -> Vec<String> {
-    let Some(shader) = shader else { return Vec::new() };
+fn shader_notes(from: &Layout, to: &Layout, shader: &Shader) -> Vec<String> {
     if from.find(Usage::PositionT).is_some() {
         return vec!["it has POSITIONT, so it bypasses the shader".into()];
     }

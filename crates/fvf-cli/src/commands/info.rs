@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use fvf::tessellate::Surface;
 use fvf_files::Input;
 use fvf_files::buffers::{Binding, Buffers, IndexBuffer, IndexRun, VertexBuffer};
 use fvf_files::raw::Word;
@@ -83,7 +84,10 @@ fn as_json(input: &Input, scene: Option<&Scene<'_>>, buffers: &Buffers) -> Value
 fn mesh_json(mesh: &Mesh<'_>, binding: Option<&Binding>) -> Value {
     let layout = mesh.vertices.layout();
     let part = |part: &Part<'_>| {
-        let (primitive, count) = (part.primitive.word(), mesh.primitive_count(part));
+        let (count, primitive) = match patches(mesh, part) {
+            Some((count, kind)) => (count, format!("{kind}-patches")),
+            None => (mesh.primitive_count(part), part.primitive.word().into()),
+        };
         json!({ "primitive": primitive, "count": count, "material": part.material })
     };
     let draw = |IndexRun { first, count, base_vertex }: &_| json!({ "first_index": first, "index_count": count, "base_vertex": base_vertex });
@@ -100,6 +104,17 @@ fn mesh_json(mesh: &Mesh<'_>, binding: Option<&Binding>) -> Value {
         "index_buffer": binding.and_then(|binding| binding.indices),
         "draws": Value::from_iter(binding.iter().flat_map(|binding| &binding.draws).map(draw)),
     })
+}
+
+/// How many patches a part of a patch mesh has, and their kind.
+fn patches(mesh: &Mesh<'_>, part: &Part<'_>) -> Option<(usize, &'static str)> {
+    let surface = mesh.patches?;
+    let kind = match surface {
+        Surface::Rect { .. } => "rect",
+        Surface::Tri(_) => "tri",
+        Surface::NPatch { .. } => "n",
+    };
+    Some((mesh.list(part).len() / surface.control_points(), kind))
 }
 
 fn bones(mesh: &Mesh<'_>) -> usize {
@@ -156,7 +171,10 @@ fn print_mesh(out: &mut impl Write, mesh: &Mesh<'_>, binding: Option<&Binding>) 
         let form = Some(part.primitive).filter(|&primitive| primitive != list);
         let form = form.map(|form| format!(" as a {}", form.word())).unwrap_or_default();
         let material = part.material.map(|n| format!(", material {n}")).unwrap_or_default();
-        writeln!(out, "  part       {count} {}{form}{material}", list.word())?;
+        match patches(mesh, part) {
+            Some((count, kind)) => writeln!(out, "  part       {count} {kind}-patches{material}")?,
+            None => writeln!(out, "  part       {count} {}{form}{material}", list.word())?,
+        }
     }
     let Some(Binding { streams, indices, draws, .. }) = binding else { return Ok(()) };
     let streams = streams.iter().map(|number| format!("vertex buffer {number}"));

@@ -16,7 +16,7 @@ pub enum Error {
     File(Box<crate::Error>),
     /// The original has no buffers to write into.
     #[error(
-        "a {0} file has no vertex buffers to write into; convert the edit to that format instead"
+        "a .{0} file has no vertex buffers to write into; convert the edit to that format instead"
     )]
     Format(&'static str),
     /// The edit has a primitive that the original does not.

@@ -89,7 +89,7 @@ impl Comparison<'_> {
         if turned > 0 && self.normals == Normals::Moved {
             injection.notes.push(format!(
                 "{turned} normals or tangents of unmoved vertices differ in the edit, and keep their old values; \
-                 ask for all normals to take them"
+                 set normals to `all` to take them"
             ));
         }
         Ok(())
