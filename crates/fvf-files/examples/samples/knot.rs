@@ -8,6 +8,8 @@ use fvf::{Layout, Usage, Vertices};
 use fvf_files::raw::{RawIndices, RawMesh, RawStream, Recipe};
 use glam::{DVec3, dvec3};
 
+use super::File;
+
 const DATA: &str = "knot.dat";
 /// Integer types only, so that the last bit of a platform's sine cannot show in the file.
 const LAYOUT: &str = "position:short4n, normal:dec3n, color:d3dcolor, texcoord:ushort2n";
@@ -15,9 +17,6 @@ const LAYOUT: &str = "position:short4n, normal:dec3n, color:d3dcolor, texcoord:u
 const ALONG: u16 = 144;
 const ROUND: u16 = 16;
 const RADIUS: f64 = 0.16;
-
-/// A file's name and its contents.
-type File = (&'static str, Vec<u8>);
 
 /// The data and its recipe.
 pub(crate) fn files() -> Result<[File; 2], Box<dyn Error>> {
