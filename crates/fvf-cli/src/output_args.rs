@@ -177,6 +177,8 @@ impl Conversion<'_> {
             indices.set(Some(Output::holding(path, &bytes)?));
             let (path, count) = (path.display(), bytes.len() / ty.size());
             scene.notes.push(format!("{path} has a list of {count} {} indices", ty.word()));
+            // The indices are written, so the vertex buffer has none to leave out.
+            scene.meshes.iter_mut().for_each(|mesh| mesh.parts.clear());
             Ok(())
         };
         self.show(input, output, Some(&with_indices))?;
