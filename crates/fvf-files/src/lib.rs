@@ -57,3 +57,8 @@ pub use mapped::{FileBytes, is_same_file};
 pub use output::{Output, Watched};
 pub use save::{SaveOptions, save, save_document};
 pub use text::read_text;
+
+/// The manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/convert.md")]
+struct Manual;
