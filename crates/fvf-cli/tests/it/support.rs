@@ -71,6 +71,18 @@ impl Folder {
         String::from_utf8(self.read(name)).unwrap()
     }
 
+    /// The floats of a bare vertex buffer, `N` to a vertex.
+    pub(crate) fn rows<const N: usize>(&self, name: &str) -> Vec<[f32; N]> {
+        let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&self.read(name));
+        floats.as_chunks().0.to_vec()
+    }
+
+    /// What a line prints with `--json`.
+    #[track_caller]
+    pub(crate) fn json(&self, line: &str, status: i32) -> serde_json::Value {
+        serde_json::from_str(&self.line(&format!("{line} --json"), status).0).unwrap()
+    }
+
     /// The names in a subfolder, sorted.
     pub(crate) fn list(&self, name: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(name)).unwrap().map(|entry| entry.unwrap());
