@@ -1,6 +1,8 @@
 """Scenes, guessing, injecting, the command and the stubs."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -92,3 +94,11 @@ def test_the_blender_example(tmp_path):
         script,
     ]
     assert "imported 4608 faces" in subprocess.check_output(blender, cwd=ROOT, text=True)
+
+
+def test_the_manual_s_examples_run(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "samples", tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    subprocess.run([sys.executable, "-c", "".join(blocks)], check=True)
+    assert (tmp_path / "tall.glb").read_bytes().startswith(b"glTF")

@@ -21,7 +21,8 @@ from .records import Finding, Tessellated
 if TYPE_CHECKING:
     from ._fvf import _Data, _Layout, _Shader, _State, _Strides
 
-_FILL = np.array([0, 0, 0, 1], np.float32)
+_FLOAT = np.dtype(np.float32)
+_FILL = np.array([0, 0, 0, 1], _FLOAT)
 
 
 @lru_cache(256, typed=True)
@@ -67,13 +68,13 @@ def decode(
     if out is None:
         made = plan(data, stride=stride, count=count, threads=threads)
         planes = zip(widths.items(), made if isinstance(made, list) else [made], strict=True)
-        return {name: plane.view(np.float32).reshape(-1, n) for (name, n), plane in planes}
+        return {name: plane.view(_FLOAT).reshape(-1, n) for (name, n), plane in planes}
 
     if out.keys() != widths.keys():
         raise ValueError(f"out must have the arrays {list(widths)}, but has {list(out)}")
     for name, width in widths.items():
         array = out[name]
-        if array.dtype != np.float32:
+        if array.dtype != _FLOAT:
             raise TypeError(f"out[{name!r}] must be float32, not {array.dtype}")
         if array.ndim > 1 and array.shape[-1] != width:
             raise ValueError(f"out[{name!r}] must have {width} columns, not {array.shape[-1]}")
@@ -87,7 +88,7 @@ def _planes(arrays: Mapping[str, ArrayLike], widths: dict[str, int]) -> list[NDA
     for name, width in widths.items():
         if name not in arrays:
             raise ValueError(f"the layout has {name}, but the arrays are {list(arrays)}")
-        values = np.asarray(arrays[name]).astype(np.float32, casting="same_kind", copy=False)
+        values = np.asarray(arrays[name]).astype(_FLOAT, casting="same_kind", copy=False)
         values = values[:, None] if values.ndim == 1 and width == 1 else values
         if values.ndim != 2 or not 1 <= values.shape[1] <= width:
             raise ValueError(

@@ -11,6 +11,8 @@
 //! | do either once, with the least code | [`Vertices`] |
 
 mod attribute;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod f16c;
 mod misfit;
 pub(crate) mod number;
 pub(crate) mod plan;

@@ -127,6 +127,23 @@ fn scatter_group<S: Simd, const WORDS: usize>(
             rows[quad] = transpose(simd, rows[quad]);
         },
     );
+    if WORDS == 4 && stride == 16 {
+        // Records that touch are stored a whole vector at a time.
+        let each = S::u32s::LEN / 4;
+        return unrolled(
+            4,
+            #[inline(always)]
+            |n| {
+                let vector = from_blocks(
+                    simd,
+                    #[inline(always)]
+                    |b| block(simd, rows[0][(each * n + b) % 4], (each * n + b) / 4),
+                );
+                records[16 * each * n..][..16 * each]
+                    .copy_from_slice(bytemuck::cast_slice(vector.as_slice()));
+            },
+        );
+    }
     // Record by record, since stores to one cache line are committed together.
     unrolled(
         S::u32s::LEN / 4,

@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::plan::{Planner, Slot, Source};
 use super::step::{self, Step};
-use super::stream::{Sizes, share};
+use super::stream::{PREFETCH_FROM, Sizes, share};
 use super::{BufferError, Rounding, Stream, StreamMut};
 use crate::tile::{self, TILE};
 use crate::{Cpu, Layout};
@@ -119,8 +119,9 @@ impl Repack {
             (count, self.sizes.traffic()),
             |buffers, count| {
                 tile::with_tile(self.columns, |tile| {
-                    for first in (0..count).step_by(TILE) {
-                        tile.len = buffers.seek(first, count, self.steps.len());
+                    let len = self.tile_len(count);
+                    for first in (0..count).step_by(len) {
+                        tile.len = buffers.seek((first, len), count, self.steps.len());
                         dispatch!(cpu.level_for(count), simd => step::run(simd, &self.steps, tile, buffers));
                     }
                 });
@@ -128,6 +129,15 @@ impl Repack {
             |(), ()| (),
         );
         Ok(())
+    }
+
+    /// Where a step would prefetch more than a core can have in flight, half a tile is faster.
+    #[inline]
+    fn tile_len(&self, count: usize) -> usize {
+        const IN_FLIGHT: usize = 1024;
+        let stalls =
+            count >= PREFETCH_FROM && TILE * self.sizes.traffic() > IN_FLIGHT * self.steps.len();
+        if stalls { TILE / 2 } else { TILE }
     }
 }
 

@@ -220,7 +220,7 @@ fn used(sizes: &[usize]) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// Fewer vertices than this are likely to be in the cache already, where prefetching only costs.
-const PREFETCH_FROM: usize = 16_384;
+pub(super) const PREFETCH_FROM: usize = 16_384;
 
 /// Checked buffers, and the place of the present tile within them.
 pub(crate) struct Buffers<'a, 'b> {
@@ -237,25 +237,31 @@ impl<'a, 'b> Buffers<'a, 'b> {
         Self { inputs, outputs, first: 0, prefetch: Prefetch::new() }
     }
 
-    /// Moves to the tile at record `first` of `count`, and returns how many vertices it has. The
-    /// tile after it will be prefetched in `steps` shares.
+    /// Moves to the tile of up to `len` vertices at record `first` of `count`, and returns how many it
+    /// has. The tile after it will be prefetched in `steps` shares.
     #[inline]
-    pub(crate) fn seek(&mut self, first: usize, count: usize, steps: usize) -> usize {
+    pub(crate) fn seek(
+        &mut self,
+        (first, len): (usize, usize),
+        count: usize,
+        steps: usize,
+    ) -> usize {
         self.first = first;
-        self.prefetch.clear();
-        if count - first > TILE && count >= PREFETCH_FROM {
+        if count >= PREFETCH_FROM {
             let outputs = self
                 .outputs
                 .iter()
                 .map(|output| Stream { data: output.data, stride: output.stride });
-            for Stream { data, stride } in self.inputs.iter().copied().chain(outputs) {
-                // Records that lie far apart are mostly bytes that nobody reads.
-                if (1..=512).contains(&stride) {
-                    self.prefetch.add(data, (first + TILE) * stride, TILE * stride, steps);
-                }
-            }
+            // Records that lie far apart are mostly bytes that nobody reads.
+            let dense = outputs
+                .chain(self.inputs.iter().copied())
+                .filter(|stream| (1..=512).contains(&stream.stride));
+            self.prefetch.plan(
+                dense.map(|Stream { data, stride }| (data, (first + len) * stride, len * stride)),
+                steps,
+            );
         }
-        (count - first).min(TILE)
+        (count - first).min(len)
     }
 
     /// The tile's input from `place` in its first record on, and the stride.

@@ -18,6 +18,9 @@ pub(crate) struct Word {
 }
 
 impl Word {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    const HALVES: Self = Self::of(ElementType::Float16x2.format(), Rounding::Nearest);
+
     /// Any word of `format`: they are all alike.
     pub(super) const fn of(format: Format, rounding: Rounding) -> Self {
         Self { number: format.number(), bits: format.word_bits(), rounding }
@@ -76,6 +79,12 @@ macro_rules! specialised {
 pub(super) fn unpack<S: Simd>(simd: S, mut tile: Tile<'_>, word: Word, from: Col, into: [Col; 4]) {
     specialised!(word => for group in tile.groups::<S>() {
         let words = tile.words(simd, from, group);
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if word == Word::HALVES && let Some([x, y]) = super::f16c::widen(simd, words) {
+            tile.set_floats::<S>(into[0], group, x);
+            tile.set_floats::<S>(into[1], group, y);
+            continue;
+        }
         each_field(word, #[inline(always)] |n, field| {
             tile.set_floats::<S>(into[n], group, decode(simd, field, word.rounding, words));
         });
@@ -86,6 +95,14 @@ pub(super) fn unpack<S: Simd>(simd: S, mut tile: Tile<'_>, word: Word, from: Col
 #[simd]
 pub(super) fn pack<S: Simd>(simd: S, mut tile: Tile<'_>, word: Word, from: [Col; 4], into: Col) {
     specialised!(word => for group in tile.groups::<S>() {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if word == Word::HALVES {
+            let floats = [tile.floats(simd, from[0], group), tile.floats(simd, from[1], group)];
+            if let Some(words) = super::f16c::narrow(simd, floats) {
+                tile.set_words::<S>(into, group, words);
+                continue;
+            }
+        }
         let mut words = S::u32s::splat(simd, 0);
         each_field(word, #[inline(always)] |n, field| {
             words |= encode(simd, field, word.rounding, tile.floats(simd, from[n], group));

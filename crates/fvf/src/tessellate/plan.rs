@@ -187,8 +187,9 @@ impl Tessellator {
             tile::with_tile(self.columns, |tile| {
                 let (output, vertices) =
                     (StreamMut { data, stride }, first..count.min(first + each));
+                let (columns, prefetch) = (&mut *tile.columns, tile::Prefetch::new());
                 let walk =
-                    &mut Walk { plan: self, inputs, map, output, vertices, columns: tile.columns };
+                    &mut Walk { plan: self, inputs, map, output, vertices, columns, prefetch };
                 dispatch!(cpu.level, simd => walk::run(simd, walk));
             });
         };

@@ -14,7 +14,7 @@ use super::topology::Batch;
 use crate::codec::stream::Buffers;
 use crate::codec::{Stream, StreamMut, step};
 use crate::texture::Sampler;
-use crate::tile::{Column, TILE, Tile, array};
+use crate::tile::{Column, Prefetch, TILE, Tile, array};
 
 /// From this many points on, a piece fills the lanes well enough by itself, and its vertices are
 /// written in order.
@@ -29,6 +29,7 @@ pub(super) struct Walk<'a> {
     pub(super) output: StreamMut<'a>,
     pub(super) vertices: Range<usize>,
     pub(super) columns: &'a mut [Column],
+    pub(super) prefetch: Prefetch,
 }
 
 #[simd]
@@ -152,20 +153,26 @@ impl<'a> Walk<'a> {
     ) {
         let setting =
             Setting { rect: self.plan.surface.is_rect(), span: batch.span, vertex, map: self.map };
+        self.prefetch.advance(simd);
         finish(simd, &self.plan.stages.finish, lanes, &setting, self.columns);
+        self.prefetch.advance(simd);
     }
 
-    /// Encodes `len` rows as every `step`th vertex from `first` on, and meanwhile asks for the memory
-    /// of as many vertices from `ahead` on.
+    /// Encodes `len` rows as every `step`th vertex from `first` on, and starts to ask for the memory of
+    /// as many vertices from `ahead` on.
     #[inline(always)]
     fn store<S: Simd>(&mut self, simd: S, (first, step): (usize, usize), len: usize, ahead: usize) {
         let (stride, steps) = (self.output.stride, &self.plan.encode);
         let data = &mut self.output.data[(first - self.vertices.start) * stride..];
-        let mut prefetch = crate::tile::Prefetch::new();
-        prefetch.add(data, (ahead - first) * stride, len * stride.min(512), steps.len());
+        let next = (&*data, (ahead - first) * stride, len * stride.min(512));
+        self.prefetch.plan([next].into_iter(), 3);
         let outputs = &mut [StreamMut { data, stride: stride * step }];
-        let buffers = &mut Buffers::new(&[], outputs);
-        buffers.prefetch = prefetch;
-        step::run(simd, steps, &mut Tile { columns: self.columns, len }, buffers);
+        step::run(
+            simd,
+            steps,
+            &mut Tile { columns: self.columns, len },
+            &mut Buffers::new(&[], outputs),
+        );
+        self.prefetch.advance(simd);
     }
 }

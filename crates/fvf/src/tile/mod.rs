@@ -117,6 +117,24 @@ pub(crate) fn array<T: Copy, const N: usize>(item: impl Fn(usize) -> T) -> [T; N
     items
 }
 
+/// `x` where it is above `least`, and else `least`: so also for NaN, and where both are zeros.
+#[inline(always)]
+pub(crate) fn at_least<S: Simd>(simd: S, x: S::f32s, least: S::f32s) -> S::f32s {
+    if is_x86(simd) { x.max(least) } else { x.simd_gt(least).select(x, least) }
+}
+
+/// `x` where it is below `most`, and else `most`.
+#[inline(always)]
+pub(crate) fn at_most<S: Simd>(simd: S, x: S::f32s, most: S::f32s) -> S::f32s {
+    if is_x86(simd) { x.min(most) } else { x.simd_lt(most).select(x, most) }
+}
+
+/// There `min` and `max` are one instruction, which gives its second operand unless the first wins.
+#[inline(always)]
+fn is_x86<S: Simd>(simd: S) -> bool {
+    cfg!(any(target_arch = "x86", target_arch = "x86_64")) && !simd.level().is_fallback()
+}
+
 thread_local! {
     static SCRATCH: Cell<Vec<Column>> = const { Cell::new(Vec::new()) };
 }

@@ -3,6 +3,8 @@
 //! A tile is read, computed and written in turn, so left alone the memory bus would idle for most
 //! of the time. Requests are spread over the steps of a tile because a burst of them would stall.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 const LINE: usize = 64;
@@ -12,16 +14,11 @@ const STREAMS: usize = 16;
 
 /// The cache lines that the next tile will touch, to be requested a share at a time.
 pub(crate) struct Prefetch {
-    runs: [Run; STREAMS],
+    /// Numbers of lines. They are never read through, so they may lie anywhere.
+    runs: [Range<usize>; STREAMS],
+    /// How many runs have lines left.
     len: usize,
-    /// The shares still to be requested.
-    left: usize,
-}
-
-/// Addresses only: they are never read through, so they may point anywhere.
-#[derive(Clone, Copy, Default)]
-struct Run {
-    next: usize,
+    /// The lines in a share.
     share: usize,
 }
 
@@ -29,38 +26,42 @@ impl Prefetch {
     /// Nothing to request.
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self { runs: [Run::default(); STREAMS], len: 0, left: 0 }
+        Self { runs: [const { 0..0 }; STREAMS], len: 0, share: 0 }
     }
 
-    /// Forgets what is left.
+    /// Replaces what is left by `len` bytes at `offset` in each `(data, offset, len)`, to be requested in
+    /// `shares` equal shares. The last is requested first.
     #[inline(always)]
-    pub(crate) fn clear(&mut self) {
-        (self.len, self.left) = (0, 0);
-    }
-
-    /// Adds the `len` bytes that start `offset` bytes into `data`, in `shares` equal shares.
-    #[inline(always)]
-    pub(crate) fn add(&mut self, data: &[u8], offset: usize, len: usize, shares: usize) {
-        if let Some(run) = self.runs.get_mut(self.len) {
-            *run = Run {
-                next: data.as_ptr().addr().wrapping_add(offset),
-                share: len.div_ceil(shares),
-            };
-            (self.len, self.left) = (self.len + 1, shares);
+    pub(crate) fn plan<'a>(
+        &mut self,
+        places: impl Iterator<Item = (&'a [u8], usize, usize)>,
+        shares: usize,
+    ) {
+        let mut lines = 0;
+        self.len = 0;
+        for (run, (data, offset, len)) in self.runs.iter_mut().zip(places) {
+            let start = data.as_ptr().addr().wrapping_add(offset);
+            *run = start / LINE..start.wrapping_add(len) / LINE;
+            (self.len, lines) = (self.len + 1, lines + run.len());
         }
+        self.share = lines.div_ceil(shares);
     }
 
     /// Requests the next share.
     #[inline(always)]
     pub(crate) fn advance<S: Simd>(&mut self, simd: S) {
-        let Some(left) = self.left.checked_sub(1) else { return };
-        self.left = left;
-        for run in self.runs.iter_mut().take(self.len) {
-            let end = run.next.wrapping_add(run.share);
-            for line in run.next / LINE..end / LINE {
-                request(simd, line * LINE);
+        let mut share = self.share;
+        while let Some(run) = self.runs.get_mut(self.len.wrapping_sub(1)) {
+            let (start, lines) = (run.start, share.min(run.len()));
+            (start..start + lines).for_each(
+                #[inline(always)]
+                |line| request(simd, line * LINE),
+            );
+            (run.start, share) = (start + lines, share - lines);
+            if share == 0 {
+                break;
             }
-            run.next = end;
+            self.len -= 1;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Chooses instructions, so that as many results as possible never leave the accumulator.
 
 use super::Compiler;
-use crate::program::graph::{Binary, Id, Node, Unary};
+use crate::program::graph::{Binary, Id, Node, Unary, Uses};
 use crate::program::pass::{Instruction, Op, Operand, Pass};
 use crate::tile::Col;
 
@@ -44,6 +44,20 @@ impl Compiler<'_> {
     pub(super) fn select(&mut self, [condition, yes, no]: [Id; 3]) {
         let instruction = Instruction::new(Op::KeepWhere(self.column(condition)), self.operand(no));
         self.compute(yes, instruction);
+    }
+
+    /// Makes the result `id` canonical now, while it is in the accumulator, if it only goes to an output.
+    pub(super) fn finish_output(&mut self, id: Id) {
+        let Some(Uses { count: 1, last }) = self.uses[id].filter(|_| self.accumulator == Some(id))
+        else {
+            return;
+        };
+        if self.graph.nodes.get(last) == Some(&Node::Unary(Unary::Canonical, id))
+            && self.graph.blocks[id] == self.graph.blocks[last]
+        {
+            self.now = last;
+            self.unary(Unary::Canonical, id);
+        }
     }
 
     /// Whether the present node, the product of `a` and `b`, is best left for its only reader to

@@ -172,6 +172,7 @@ impl<'g> Compiler<'g> {
             }
             Node::End(_) => self.end(),
         }
+        self.finish_output(id);
     }
 
     fn outputs(&mut self) {

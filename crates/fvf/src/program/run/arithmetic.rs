@@ -10,7 +10,7 @@ use fearless_simd_macros::simd;
 use super::functions::Function;
 
 use crate::program::pass::{Instruction, Op, Operand};
-use crate::tile::{Col, Tile, unrolled};
+use crate::tile::{Col, Tile, at_least, at_most, unrolled};
 
 const REGISTERS: usize = 8;
 
@@ -76,7 +76,7 @@ fn run_on<S: Simd, const N: usize>(
             Op::Abs => set!(|x| x.abs()),
             Op::Floor => set!(|x| x.floor()),
             Op::Round => set!(|x| x.round_ties_even()),
-            Op::Saturate => set!(|x| x.simd_gt(zero).select(x, zero).min(one)),
+            Op::Saturate => set!(|x| at_least(simd, x, zero).min(one)),
             Op::Sqrt => set!(|x| x.sqrt()),
             Op::Exp2 => m.apart(Function::Exp2),
             Op::Log2 => m.apart(Function::Log2),
@@ -96,7 +96,7 @@ fn run_on<S: Simd, const N: usize>(
                     m.apart(Function::Exp2);
                 }
             }
-            Op::Min => set!(|x, y| x.simd_lt(y).select(x, y)),
+            Op::Min => set!(|x, y| at_most(simd, x, y)),
             Op::Max => set!(|x, y| x.simd_ge(y).select(x, y)),
             Op::Less => set!(|x, y| x.simd_lt(y).select(one, zero)),
             Op::AtLeast => set!(|x, y| x.simd_ge(y).select(one, zero)),

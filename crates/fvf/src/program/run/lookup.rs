@@ -7,7 +7,7 @@ use fearless_simd::{f32x4, f32x16};
 use fearless_simd_macros::simd;
 
 use crate::program::pass::{Lookup, WINDOW};
-use crate::tile::{Col, TILE, Tile, array, from_blocks, transpose, unrolled};
+use crate::tile::{Col, TILE, Tile, array, at_least, from_blocks, transpose, unrolled};
 
 /// The floats that a lookup can reach for one vertex.
 type Window = [f32; 4 * WINDOW];
@@ -44,7 +44,7 @@ fn starts<S: Simd>(
     let mut starts = [0; BATCH];
     for (group, starts) in groups::<S>(batch).zip(starts.chunks_exact_mut(S::u32s::LEN)) {
         let row = tile.floats(simd, index, group) + (first + WINDOW) as f32;
-        let row: S::i32s = row.simd_gt(zero).select(row, zero).min(last).to_int();
+        let row: S::i32s = at_least(simd, row, zero).min(last).to_int();
         (row.bitcast::<S::u32s>() << 2).store_slice(starts);
     }
     starts

@@ -119,7 +119,7 @@ impl Program {
         let shares =
             if count > TILE { self.passes.iter().map(shares).sum::<usize>().max(1) } else { 1 };
         for first in (0..count).step_by(TILE) {
-            machine.tile.len = buffers.seek(first, count, shares);
+            machine.tile.len = buffers.seek((first, TILE), count, shares);
             dispatch!(cpu.level_for(count), simd => run_passes(simd, &self.passes, machine, buffers))?;
         }
         Ok(())
