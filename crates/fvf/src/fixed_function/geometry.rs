@@ -37,10 +37,9 @@ impl<'b> Geometry<'b> {
             let by_entry = |at| transform(normal, grid(|column, n| entry(at + 3 * column + n)));
             // Bones are nearly always rigid, and then their matrices serve for normals too.
             let turned = transform(normal, grid(|column, n| world_matrix[column][n]));
-            let unless_rigid =
-                stage.uniforms(|state| [f32::from(!state.world.iter().all(matrix::is_rigid))]);
-            in_world =
-                replaced_if(stage, unless_rigid[0], turned, || by_entry(palette.world_normal));
+            in_world = replaced_if(stage, palette.has_world_normals(stage), turned, || {
+                by_entry(palette.world_normal)
+            });
             in_eye = by_entry(palette.eye_normal);
             let world = transform(position, world_matrix);
             eye = transform(world, stage.matrix(|state| state.view));

@@ -2,6 +2,7 @@
 
 use super::lighting;
 use crate::layout::Usage;
+use crate::program::Scalar;
 use crate::stage::{Stage, Table};
 use crate::state::{State, TexGen, VertexBlend, matrix};
 
@@ -97,7 +98,14 @@ impl Palette {
         }
     }
 
+    /// 1 if some matrix is not rigid, and else 0. Only then are the matrices that take normals to world
+    /// space filled in. It is kept in the last float of the first one's line.
+    pub(super) fn has_world_normals<'b>(self, stage: &Stage<'b>) -> Scalar<'b> {
+        stage.builder.table_row(stage.builder.literal(0.0), self.world_normal / 4 + 3)[3]
+    }
+
     fn fill(self, state: &State, entries: &mut [[f32; 4]]) {
+        let has_world_normals = self.world_normal > 0 && !state.world.iter().all(matrix::is_rigid);
         for (index, entry) in entries.chunks_exact_mut(self.rows).enumerate() {
             let world = state.world_matrix(index);
             entry[..4].copy_from_slice(&matrix::columns(world));
@@ -107,12 +115,15 @@ impl Palette {
                 line.fill(0.0);
                 line[..9].copy_from_slice(matrix::normal_columns(&matrix).as_flattened());
             };
-            if self.world_normal > 0 {
+            if has_world_normals {
                 put_normal(self.world_normal, *world);
             }
             if self.eye_normal > 0 {
                 put_normal(self.eye_normal, matrix::multiply(world, &state.view));
             }
+        }
+        if self.world_normal > 0 {
+            entries[self.world_normal / 4 + 3][3] = has_world_normals.into();
         }
     }
 }

@@ -171,3 +171,22 @@ fn blending_alone_reads_both_forms_of_the_last_beta_in_memory_order() {
         assert_eq!(out.vertices.read::<3>(Usage::Position).unwrap(), [[3.0, 2.0, 3.0]]);
     }
 }
+
+#[test]
+fn normals_follow_rigid_bones_and_lean_away_from_stretched_ones() {
+    let mut state = State::default();
+    (state.modes.vertex_blend, state.modes.indexed_blend) = (VertexBlend::Weights0, true);
+    let quarter_turn =
+        [[0.0, 1.0, 0.0, 0.0], [-1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [5.0, 0.0, 0.0, 1.0]];
+    state.world = vec![quarter_turn; 2];
+    let records = [0, 1].map(|bone| [0.0, 0.0, 0.0, f32::from_bits(bone), 0.5, 0.25, 1.0]);
+    let vertices = Vertices::new(layout("xyzb1|lastbeta_ubyte4|normal"), &records).unwrap();
+    let processor = Processor::blend(&state, vertices.layout(), &layout("xyz|normal")).unwrap();
+    let normals = |state: &State| {
+        processor.process(state, &vertices).unwrap().vertices.read::<3>(Usage::Normal).unwrap()
+    };
+
+    assert_eq!(normals(&state), [[-0.25, 0.5, 1.0]; 2]);
+    state.world[1] = glam::Mat4::from_scale([2.0, 1.0, 4.0].into()).to_cols_array_2d();
+    assert_eq!(normals(&state), [[-0.25, 0.5, 1.0], [0.25, 0.25, 0.25]]);
+}

@@ -8,7 +8,9 @@ mod random;
 
 use fvf::process::Processor;
 use fvf::shader::{Shader, assemble};
-use fvf::{Cpu, Usage};
+use fvf::state::State;
+use fvf::{Cpu, Usage, Vertices};
+use glam::Vec4;
 
 use crate::model::cpus;
 use crate::process::{run, scenes};
@@ -41,6 +43,51 @@ fn random_programs_agree_with_the_scalar_model_to_the_bit() {
             );
         }
     }
+}
+
+/// What a vs_2_0 `body` leaves in r0 for each value of v0.
+fn results(body: &str, constants: &[[f32; 4]], inputs: &[[f32; 4]], cpu: Cpu) -> Vec<[f32; 4]> {
+    let shader = format!("vs_2_0\ndcl_position v0\n{body}\nmov oPos, r0").parse().unwrap();
+    let mut state = State::default();
+    state.constants.set_floats(0, constants).unwrap();
+    let vertices = Vertices::new("xyzw".parse().unwrap(), inputs).unwrap();
+    let processor = Processor::shader(&shader, &state, vertices.layout(), vertices.layout());
+    bytemuck::pod_collect_to_vec(&run(&processor.unwrap(), &state, &vertices, cpu).0)
+}
+
+#[test]
+fn whole_and_other_powers_are_as_close_as_floats_allow() {
+    let inputs = Vec::from_iter((-20..=20).map(|n| [0.8 + n as f32 / 50.0, 0.0, 0.0, 0.0]));
+    for (cpu, power) in Vec::from_iter(cpus())
+        .into_iter()
+        .cycle()
+        .zip([0.0, 1.0, 2.0, 7.0, 9.6, 16.0, 50.0, 91.0, -3.0])
+    {
+        for (found, [x, ..]) in
+            results("pow r0, -v0.x, c0.x", &[[power; 4]], &inputs, cpu).into_iter().zip(&inputs)
+        {
+            let expected = f64::from(*x).powf(power.into());
+            assert!((f64::from(found[0]) / expected - 1.0).abs() < 2e-5, "{x}^{power}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn weighted_constants_are_summed_in_the_order_written() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let constants = Vec::from_iter((0..8).map(|_| [(); 4].map(|()| rng.f32() - 0.5)));
+    let inputs = Vec::from_iter((0..200).map(|_| [(); 4].map(|()| 12.0 * rng.f32() - 2.0)));
+    // Five terms are more than one read of the table blends.
+    let body = "mova a0, v0\nmul r0, c0[a0.x], v0.w\nmad r0, v0.z, c0[a0.y], r0\n\
+                mad r0, c0[a0.z], v0.y, r0\nmad r0, c0[a0.w], v0.x, r0\nmad r0, c0[a0.x], v0, r0";
+    let expected = inputs.iter().map(|&[x, y, z, w]| {
+        let c = |index: f32| {
+            Vec4::from(*constants.get(index.round() as isize as usize).unwrap_or(&[0.0; 4]))
+        };
+        (c(x) * w + c(y) * z + c(z) * y + c(w) * x + c(x) * Vec4::new(x, y, z, w)).to_array()
+    });
+    let expected = Vec::from_iter(expected);
+    cpus().for_each(|cpu| assert_eq!(results(body, &constants, &inputs, cpu), expected));
 }
 
 #[test]
