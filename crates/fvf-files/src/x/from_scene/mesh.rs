@@ -1,8 +1,10 @@
 //! A mesh with its attributes, materials and skin.
 
+use std::collections::HashSet;
+
 use fvf::codec::Rounding;
 use fvf::tessellate::{Basis, Surface};
-use fvf::{Element, ElementType, Layout, Semantic, Usage};
+use fvf::{Element, ElementType, Layout, Semantic, Usage, Vertices};
 
 use super::{Writer, object};
 use crate::scene::{Handedness, Material, Mesh, Skin, TextureSlot, label};
@@ -55,7 +57,7 @@ impl Writer<'_> {
                 .find(element.semantic)
                 .is_some_and(|e| std::ptr::eq(e, element));
             match (element.semantic.usage, element.ty) {
-                _ if element.semantic.index > 0 || !is_read => rest.push(*element),
+                _ if element.semantic.index > 0 || !is_read => rest.push(element),
                 (Usage::Position, ty) if ty.components() < 4 => {}
                 (Usage::BlendWeight | Usage::BlendIndices, _) if mesh.skin.is_some() => {}
                 (Usage::Normal, ElementType::Float3) => {
@@ -83,10 +85,18 @@ impl Writer<'_> {
                         })
                     }));
                 }
-                _ => rest.push(*element),
+                _ => rest.push(element),
             }
         }
-        children.extend(decl_data(mesh, &rest));
+        let mut kept = renumbered(mesh.vertices.layout(), &rest);
+        kept.truncate(Layout::MAX_ELEMENTS - 1 - children.len());
+        if kept.len() < rest.len() {
+            let (name, lost) = (label("mesh", index, &mesh.name), rest.len() - kept.len());
+            self.notes.push(format!(
+                "{name} has more elements than .x can tell apart, so it loses {lost}"
+            ));
+        }
+        children.extend(decl_data(mesh, &kept));
         children.extend(self.material_list(&faces));
         children.extend(mesh.skin.iter().flat_map(|skin| self.skin(mesh, skin)));
         result.children = children.into_iter().map(Child::from).collect();
@@ -171,19 +181,34 @@ fn describe(surface: Surface) -> [u32; 3] {
     }
 }
 
+/// `elements` with a semantic of its own for each, as far as there are any left. The mesh's own
+/// list is POSITION0, so one with a fourth component takes a free index, as does any repeat.
+fn renumbered(layout: &Layout, elements: &[&Element]) -> Vec<Element> {
+    let mut taken = HashSet::from([Usage::Position.into()]);
+    let renumber = |&element: &&Element| {
+        let is_read = layout.find(element.semantic).is_some_and(|e| std::ptr::eq(e, element));
+        let others = (0..=Layout::MAX_USAGE_INDEX)
+            .map(|index| Semantic { index, ..element.semantic })
+            .filter(|&semantic| layout.find(semantic).is_none());
+        let mut choices = is_read.then_some(element.semantic).into_iter().chain(others);
+        Some(Element { semantic: choices.find(|&semantic| taken.insert(semantic))?, ..*element })
+    };
+    elements.iter().filter_map(renumber).collect()
+}
+
 fn decl_data(mesh: &Mesh<'_>, elements: &[Element]) -> Option<Object> {
     elements.first()?;
     let layout =
         Layout::packed(elements.iter().map(|e| (e.semantic, e.ty))).expect("some of a layout");
-    let bytes = mesh.vertices.repack(&layout, Rounding::Nearest).into_buffers().remove(0);
-    // The mesh's own list is POSITION0, so one with a fourth component takes a free index.
-    let is_free = |&index: &u8| layout.find(Semantic::new(Usage::Position, index)).is_none();
-    let index = |Semantic { usage, index }| match (usage, index) {
-        (Usage::Position, 0) => (1..=Layout::MAX_USAGE_INDEX).find(is_free).unwrap_or(0),
-        _ => index,
-    };
+    let from = Layout::new(elements.iter().copied()).expect("some of a layout");
+    let source = Vertices::from_streams(from, &mesh.vertices.streams(), mesh.vertices.len());
+    let bytes = source
+        .expect("the mesh's own streams")
+        .repack(&layout, Rounding::Nearest)
+        .into_buffers()
+        .remove(0);
     let fields =
-        elements.iter().flat_map(|e| [e.ty.code(), 0, e.semantic.usage.code(), index(e.semantic)]);
+        elements.iter().flat_map(|e| [e.ty.code(), 0, e.semantic.usage.code(), e.semantic.index]);
     Some(object("DeclData", |values| {
         values
             .push_integers(&[elements.len() as u32])

@@ -7,7 +7,8 @@ use crate::x::document::shape::{Element, Field, Pattern, Shape, Shapes};
 use crate::x::document::token::Scalar;
 use crate::x::document::values::{Kind, Spelling};
 use crate::x::document::{
-    Child, Dimension, FloatSize, Member, Object, Reference, Restriction, Template, Text, syntax,
+    Child, Dimension, FloatSize, Member, Object, Reference, Restriction, Template, Text, read,
+    syntax,
 };
 
 /// Deeper objects are indented no further, so that the size of a file grows with its content.
@@ -134,7 +135,7 @@ impl<'a, 'o> TextWriter<'a, 'o> {
     }
 
     fn word(&mut self, word: &Text) -> Result<(), WriteError> {
-        if word.is_empty() || syntax::word(word).len() < word.len() {
+        if !read::is_word(word) {
             return Err(WriteError::NotText { text: word.to_string() });
         }
         self.out.put(&word[..]);
