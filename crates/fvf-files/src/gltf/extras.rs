@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use fvf::Element;
+use fvf::{Element, Layout};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::{Handedness, Material, TextureSlot};
@@ -15,6 +15,17 @@ pub(super) struct MeshExtras {
     pub(super) handedness: Handedness,
     pub(super) strides: Vec<usize>,
     pub(super) elements: Vec<ElementExtras>,
+}
+
+impl MeshExtras {
+    /// The highest offset in each stream, summed: nearly the size of a vertex.
+    pub(super) fn last_offsets(&self) -> usize {
+        let last = |stream| {
+            let elements = self.elements.iter().filter(|element| element.stream == stream);
+            elements.map(|element| usize::from(element.offset)).max()
+        };
+        (0..Layout::MAX_STREAMS as u16).filter_map(last).sum()
+    }
 }
 
 /// An element, with the keys of `fvf explain --json`.

@@ -16,6 +16,8 @@ pub(super) struct Influences {
 impl Influences {
     /// The most joints in a skin: `JOINTS_n` has 16 bits, and one number is kept for the spare.
     pub(super) const MAX_JOINTS: usize = u16::MAX as usize;
+    /// The most joints of one vertex. Every vertex takes as much room as the fullest.
+    pub(super) const MAX_PER_VERTEX: usize = 256;
 
     /// The influences of a skin with at most [`Self::MAX_JOINTS`], or `None` if it moves nothing.
     pub(super) fn new(skin: &Skin, vertex_count: usize) -> Option<Self> {

@@ -78,6 +78,10 @@ impl<'a> Geometry<'a> {
         }
 
         let influences = mesh.skin.as_ref().and_then(|skin| Influences::new(skin, count));
+        let max = Influences::MAX_PER_VERTEX;
+        if influences.as_ref().is_some_and(|influences| 4 * influences.sets > max) {
+            return Err(WriteError::TooManyInfluences { mesh: name, max });
+        }
         Ok(Some(Self {
             mesh,
             parts,

@@ -54,6 +54,14 @@ pub enum WriteError {
         /// The most that would do.
         max: usize,
     },
+    /// One vertex follows so many joints that the others would be mostly padding.
+    #[error("a vertex of {mesh} follows more than {max} bones, which is the limit")]
+    TooManyInfluences {
+        /// The mesh.
+        mesh: String,
+        /// The most that would do.
+        max: usize,
+    },
     /// The file would be longer than its header can state.
     #[error("the file would have {bytes} bytes, but glTF holds at most {}", u32::MAX)]
     TooLarge {

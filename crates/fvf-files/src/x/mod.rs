@@ -29,7 +29,14 @@ use crate::scene::Scene;
 /// `ticks_per_second` replaces the file's rate of animation, or the one that its keys suggest.
 pub fn read(file: &[u8], ticks_per_second: Option<f64>) -> Result<Scene<'static>, ReadError> {
     let document = Document::parse(file)?;
-    to_scene::scene(&document, ticks_per_second).map_err(|fault| document::locate(file, fault))
+    to_scene::scene(&document, max_expansion(file), ticks_per_second)
+        .map_err(|fault| document::locate(file, fault))
+}
+
+/// The most bytes that `file` may stand for, by compression and again by references. Real files
+/// unpack to under ten times their size.
+fn max_expansion(file: &[u8]) -> usize {
+    file.len().saturating_mul(32).saturating_add(32 << 20)
 }
 
 /// Whether `file` starts as a `.x` file does.

@@ -1,15 +1,16 @@
 //! `.x` files that are made here.
 
+use fvf::draw::Primitive;
 use fvf::tessellate::{Basis, Degree, Surface};
-use fvf::{Semantic, Usage};
-use fvf_files::scene::{Scene, TextureSlot};
+use fvf::{Semantic, Usage, Vertices};
+use fvf_files::scene::{Mesh, Scene, TextureSlot};
 use fvf_files::x::{self, Document, Encoding, FloatSize};
 use glam::{Vec3, vec3};
 
 use crate::support::glb::Glb;
 
-const TRIANGLE: &str = "3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;;";
-const IDENTITY: &str = "1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;;";
+pub(crate) const TRIANGLE: &str = "3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;;";
+pub(crate) const IDENTITY: &str = "1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;;";
 
 /// Something of everything, a private template and an undeclared one included.
 const RICH: &str = r#"xof 0303txt 0032
@@ -113,6 +114,15 @@ fn every_encoding_keeps_every_object_and_gives_one_gltf() {
 }
 
 #[test]
+fn a_template_that_text_would_misread_is_refused_there() {
+    for name in [".Vertices", "12", "-1.5", "two words", ""] {
+        let objects = vec![x::Object::new(name, x::Values::default())];
+        let error = Document { objects, ..Document::default() }.write(std::io::sink()).unwrap_err();
+        assert!(matches!(error, x::WriteError::NotText { text } if text == name));
+    }
+}
+
+#[test]
 fn any_float_keeps_its_bits_through_text() {
     let mut rng = fastrand::Rng::with_seed(1);
     let floats: Vec<_> = (0..40_000).map(|_| f32::from_bits(rng.u32(..))).collect();
@@ -138,6 +148,22 @@ fn a_scene_survives_being_written() {
     );
     assert_eq!(again.meshes[0].skin, scene.meshes[0].skin);
     assert_eq!(again.clips[0].channels()[&1].rotation, scene.clips[0].channels()[&1].rotation);
+}
+
+#[test]
+fn elements_with_one_semantic_are_written_under_free_indices() {
+    let layout = ["position:float3"].into_iter().chain(["fog:float1"; 17]).collect::<Vec<_>>();
+    let floats = Vec::from_iter((-3..17_i8).map(f32::from));
+    let vertices = Vertices::new(layout.join(",").parse().unwrap(), &floats).unwrap();
+    let (document, notes) =
+        Document::of_scene(&Mesh::new(vertices, Primitive::TriangleList).into()).unwrap();
+    assert_eq!(notes, ["mesh 0 has more elements than .x can tell apart, so it loses 1"]);
+    let again = x::read(&written(&document, Encoding::Text), None).unwrap();
+    // The last of them is the one that Direct3D reads, so it keeps its index.
+    for (index, value) in (0..).zip([16_u8].into_iter().chain(0..15)) {
+        let fog = again.meshes[0].vertices.read(Semantic::new(Usage::Fog, index));
+        assert_eq!(fog.unwrap(), [[f32::from(value)]]);
+    }
 }
 
 #[test]
@@ -231,7 +257,7 @@ fn errors_say_what_and_where() {
             "expected 3 corners in a face, found 2",
         ),
         ("Frame {".repeat(2000), "more than 1024 levels of nesting"),
-        (doubling, "more than 1048576 frames and placed meshes"),
+        (doubling, "bytes once references are followed"),
     ] {
         let error =
             x::read(format!("xof 0303txt 0032\n{body}").as_bytes(), None).unwrap_err().to_string();

@@ -1,14 +1,16 @@
 //! A glTF file's JSON, and the bytes that it points at.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
+use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::schema::Root;
+use crate::allowance::Allowance;
 use crate::textures::Search;
 
 /// What is wrong with a glTF file.
@@ -45,8 +47,8 @@ const MAX_RATIO: usize = 64;
 
 pub(crate) struct File<'a> {
     pub(crate) root: Root,
-    buffers: Vec<Cow<'a, [u8]>>,
-    allowance: Cell<usize>,
+    buffers: Vec<Rc<Cow<'a, [u8]>>>,
+    allowance: Allowance,
 }
 
 impl<'a> File<'a> {
@@ -69,41 +71,40 @@ impl<'a> File<'a> {
                 "it is not supported; export without compression",
             ));
         }
-        let mut search = Search::new(folder.as_slice());
+        // Buffers may name one file many times. It is read once, and counts once.
+        let (mut search, mut files) = (Search::new(folder.as_slice()), HashMap::new());
         let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| {
             let missing = |problem: String| fault(format!("buffer {index}"), problem);
             let Some(uri) = &buffer.uri else {
-                return binary
-                    .map(Cow::Borrowed)
-                    .ok_or_else(|| missing("the file has no binary chunk".into()));
+                let data = binary.ok_or_else(|| missing("the file has no binary chunk".into()))?;
+                return Ok(Rc::new(Cow::Borrowed(data)));
             };
             if let Some(data) = embedded(uri) {
-                return data.map(Cow::Owned).map_err(|error| missing(error.to_string()));
+                return Ok(Rc::new(data.map_err(|error| missing(error.to_string()))?.into()));
             }
             let path = search
                 .find(&file_name(uri))
                 .ok_or_else(|| missing(format!("{uri:?} is not in the model's folder")))?;
-            std::fs::read(path).map(Cow::Owned).map_err(|error| missing(error.to_string()))
+            if !files.contains_key(&path) {
+                let data = std::fs::read(&path).map_err(|error| missing(error.to_string()))?;
+                files.insert(path.clone(), Rc::new(Cow::from(data)));
+            }
+            Ok(Rc::clone(&files[&path]))
         });
         let buffers = buffers.collect::<Result<Vec<_>>>()?;
-        let size = json.len() + buffers.iter().map(|buffer| buffer.len()).sum::<usize>();
-        Ok(Self {
-            root,
-            buffers,
-            allowance: Cell::new(size.saturating_mul(MAX_RATIO).saturating_add(ALWAYS_ALLOWED)),
-        })
+        let size = bytes.len() + files.values().map(|data| data.len()).sum::<usize>();
+        let max = size.saturating_mul(MAX_RATIO).saturating_add(ALWAYS_ALLOWED);
+        Ok(Self { root, buffers, allowance: Allowance::new(max) })
     }
 
     /// Counts memory that is about to be taken for `count` items of `size` bytes.
     pub(crate) fn spend(&self, count: usize, size: usize) -> Result<()> {
-        let left = self.allowance.get().checked_sub(count.saturating_mul(size));
-        let limit = || {
-            format!(
-                "it unpacks to more than {} MiB plus {MAX_RATIO} times its size",
-                ALWAYS_ALLOWED >> 20
-            )
-        };
-        left.map(|left| self.allowance.set(left)).ok_or_else(|| fault("the file", limit()))
+        self.allowance.spend(count, size).map_err(|_| {
+            let always = ALWAYS_ALLOWED >> 20;
+            let problem =
+                format!("it unpacks to more than {always} MiB plus {MAX_RATIO} times its size");
+            fault("the file", problem)
+        })
     }
 
     /// The bytes and the stride of a buffer view.

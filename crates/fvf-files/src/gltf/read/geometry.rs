@@ -8,6 +8,9 @@ use glam::Vec4;
 use super::accessor::Items;
 use super::file::{File, Result, fault, item};
 
+/// What a primitive or one of its attributes counts for, beside its data. Shared ones add up.
+const OVERHEAD: usize = 1 << 10;
+
 pub(crate) struct Geometry {
     pub(crate) count: usize,
     pub(crate) columns: BTreeMap<String, Column>,
@@ -35,6 +38,8 @@ impl File<'_> {
         for (number, source) in item(&self.root.meshes, "mesh", mesh)?.primitives.iter().enumerate()
         {
             let place = format!("primitive {number} of mesh {mesh}");
+            let names = source.attributes.keys().map(String::len).sum::<usize>();
+            self.spend(1, OVERHEAD * (1 + source.attributes.len()) + names)?;
             if !ranges.contains_key(&source.attributes) {
                 let first = geometry.count;
                 self.append(&source.attributes, &place, &mut geometry)?;
@@ -68,13 +73,17 @@ impl File<'_> {
                 .material
                 .map(|material| item(&self.root.materials, "material", material))
                 .transpose()?;
+            self.spend(primitive.primitive_count(indices.len()), 4 * primitive.corners())?;
             geometry.draws.push(Draw {
                 primitive: primitive.list(),
                 indices: primitive.to_list(&indices),
                 material: source.material,
             });
         }
-        geometry.columns.iter_mut().for_each(|(name, column)| column.pad(name, geometry.count));
+        for (name, column) in &mut geometry.columns {
+            self.spend(geometry.count - column.values.len(), size_of::<Vec4>())?;
+            column.pad(name, geometry.count);
+        }
         Ok(geometry)
     }
 

@@ -23,6 +23,7 @@ impl File<'_> {
                 if let Entry::Vacant(name) = names.entry(image) {
                     name.insert(self.image(image, material.textures.get(&slot), scene)?);
                 }
+                self.spend(names[&image].len(), 1)?;
                 material.textures.insert(slot, names[&image].clone());
             }
             scene.materials.push(material);

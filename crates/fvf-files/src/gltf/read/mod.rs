@@ -21,7 +21,7 @@ pub use file::ReadError;
 use file::{Result, fault, item};
 pub(crate) use geometry::Geometry;
 
-use super::extras::MeshExtras;
+use super::extras::{ElementExtras, MeshExtras};
 use crate::scene::{Handedness, Joint, Mesh, Node, Part, Scene, Skin, label};
 
 /// The scene in a `.glb` or `.gltf` file, in Direct3D's left-handed space unless `handedness` or
@@ -120,8 +120,13 @@ impl File<'_> {
         if source.primitives.iter().any(|primitive| !primitive.targets.is_empty()) {
             notes.push("has morph targets, which are left out".into());
         }
-        let vertices =
-            vertices::restore(&geometry, self.extras(index).as_ref(), scene.handedness, &mut notes);
+        self.spend(name.len(), 1)?;
+        let extras = self.extras(index);
+        if let Some(extras) = &extras {
+            self.spend(extras.elements.len(), size_of::<ElementExtras>())?;
+            self.spend(geometry.count, extras.last_offsets())?;
+        }
+        let vertices = vertices::restore(&geometry, extras.as_ref(), scene.handedness, &mut notes);
         let vertices = vertices.map_err(|error| fault(&name, error))?;
         if vertices.len() != geometry.count {
             return Err(fault(name, "it has no attribute that Direct3D knows"));

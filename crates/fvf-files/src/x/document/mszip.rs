@@ -7,13 +7,10 @@ use rayon::prelude::*;
 
 use super::header;
 use crate::x::error::{Fault, Problem};
+use crate::x::max_expansion;
 
 const BLOCK: usize = 1 << 15;
 const MAGIC: [u8; 2] = *b"CK";
-/// A body may always unpack to this many bytes. Real files unpack to under ten times their size.
-const ALWAYS_ALLOWED: usize = 256 << 20;
-/// Beyond that, it may unpack to this many times the size of the file.
-const MAX_RATIO: usize = 64;
 
 /// One block, still packed.
 struct Block<'a> {
@@ -27,7 +24,7 @@ pub(super) fn unpack(file: &[u8], start: usize) -> Result<Vec<u8>, Fault> {
     // The total size comes first, and is skipped: some writers get it wrong.
     let blocks = blocks(file, start + 4)?;
     let size: usize = blocks.iter().map(|block| block.size).sum();
-    let max = ALWAYS_ALLOWED.max(file.len().saturating_mul(MAX_RATIO));
+    let max = max_expansion(file);
     if size > max {
         return Err(Problem::Limit { what: "bytes once unpacked", max }.at(start));
     }

@@ -43,6 +43,12 @@ impl Spelling {
 }
 
 impl Values {
+    /// Roughly the bytes that the values take.
+    pub(in crate::x) fn size(&self) -> usize {
+        let count: usize = self.runs.iter().map(|(_, count)| count).sum();
+        4 * count + self.strings.iter().map(|string| string.len()).sum::<usize>()
+    }
+
     /// The members of every integer type. Signed ones are in two's complement.
     pub fn integers(&self) -> &[u32] {
         &self.integers

@@ -33,10 +33,8 @@ impl<'d> Reader<'d> {
                 self.animation(object, rate, &mut loose)?;
             } else if object.is("AnimationSet") {
                 let mut clip = Clip { name: object.name.to_string(), tracks: Vec::new() };
-                for child in &object.children {
-                    if let Some(animation) = self.resolve(child, &["Animation"]) {
-                        self.animation(animation, rate, &mut clip)?;
-                    }
+                for animation in self.children(object, &["Animation"])? {
+                    self.animation(animation, rate, &mut clip)?;
                 }
                 self.scene.clips.push(clip);
             }
@@ -73,8 +71,7 @@ impl<'d> Reader<'d> {
         rate: f64,
         clip: &mut Clip,
     ) -> Result<(), Fault> {
-        let children: Vec<_> =
-            animation.children.iter().filter_map(|child| self.resolve(child, &["Frame"])).collect();
+        let children = self.children(animation, &["Frame"])?;
         let frame = children.iter().find(|child| child.is("Frame"));
         // A frame that is written out within the animation stands for the one of its name.
         let node = frame.and_then(|&frame| {

@@ -27,7 +27,7 @@ impl<'d> Reader<'d> {
         let (_, by_face) = (cursor.count()?, cursor.list()?);
         let mut materials = Vec::new();
         for child in &object.children {
-            match self.resolve(child, &["Material"]) {
+            match self.resolve(child, &["Material"])? {
                 Some(material) if material.is("Material") => {
                     materials.push(Some(self.material(material)?));
                 }
@@ -57,11 +57,7 @@ impl<'d> Reader<'d> {
             ..Material::default()
         };
 
-        let children: Vec<_> = object
-            .children
-            .iter()
-            .filter_map(|c| self.resolve(c, &["TextureFilename", "EffectInstance"]))
-            .collect();
+        let children = self.children(object, &["TextureFilename", "EffectInstance"])?;
         let parameters = children
             .iter()
             .filter(|child| child.is("EffectInstance"))

@@ -42,8 +42,7 @@ impl<'d> Reader<'d> {
             return Ok(());
         }
         let expected = ["MeshMaterialList", "MeshNormals", "MeshTextureCoords", "MeshVertexColors"];
-        let children: Vec<_> =
-            object.children.iter().filter_map(|child| self.resolve(child, &expected)).collect();
+        let children = self.children(object, &expected)?;
         let of = |template| children.iter().copied().filter(move |child| child.is(template));
 
         let mut lists = Lists::default();
@@ -103,9 +102,9 @@ impl<'d> Reader<'d> {
         cursor.check("vertex", indices, positions)?;
         let mut weights = Vec::with_capacity(indices.len());
         for (&position, &weight) in indices.iter().zip(cursor.floats(indices.len())?) {
-            let vertices =
-                [position].into_iter().chain(copies.get(&position).into_iter().flatten().copied());
-            weights.extend(vertices.map(|vertex| (vertex, weight)));
+            let copies = copies.get(&position).map_or(&[][..], Vec::as_slice);
+            self.spend(copies.len() * size_of::<(u32, f32)>(), object)?;
+            weights.extend([&position].into_iter().chain(copies).map(|&vertex| (vertex, weight)));
         }
         let inverse_bind = Mat4::from_cols_slice(cursor.floats(16)?);
 

@@ -13,12 +13,10 @@ use glam::Mat4;
 
 use super::error::{Fault, Problem};
 use super::{Child, Document, Guid, Object, Reference};
+use crate::allowance::Allowance;
 use crate::scene::{Node, Scene};
 pub(super) use animation::DEFAULT_TICKS;
 use cursor::Cursor;
-
-/// The most frames and placed meshes in a scene. References between frames multiply them.
-const MAX_PLACEMENTS: usize = 1 << 20;
 
 /// The templates that a scene is made from, or that only repeat what those say.
 const UNDERSTOOD: &str = "Header Frame FrameTransformMatrix Mesh PatchMesh PatchMesh9 MeshNormals \
@@ -26,11 +24,13 @@ const UNDERSTOOD: &str = "Header Frame FrameTransformMatrix Mesh PatchMesh Patch
     SkinWeights XSkinMeshHeader VertexDuplicationIndices FaceAdjacency AnimationSet Animation \
     AnimationKey AnimationOptions AnimTicksPerSecond";
 
+/// `max_reuse` is the most bytes that may be read or made again, as references multiply objects.
 pub(super) fn scene(
     document: &Document,
+    max_reuse: usize,
     ticks_per_second: Option<f64>,
 ) -> Result<Scene<'static>, Fault> {
-    let mut reader = Reader::default();
+    let mut reader = Reader { allowance: Allowance::new(max_reuse), ..Reader::default() };
     reader.index(document);
     let mut placed = Vec::new();
     for object in &document.objects {
@@ -54,6 +54,23 @@ fn is_mesh(object: &Object) -> bool {
     ["Mesh", "PatchMesh", "PatchMesh9"].iter().any(|template| object.is(template))
 }
 
+/// Whether a reference to `object` costs nothing by itself. Meshes and materials are read once, and
+/// frames count where they are placed.
+fn is_shared(object: &Object) -> bool {
+    is_mesh(object) || object.is("Material") || object.is("Frame")
+}
+
+/// Roughly the bytes of `object`, less those of any shared object in it.
+fn size(object: &Object) -> usize {
+    let child = |child: &Child| match child {
+        Child::Object(object) if is_shared(object) => size_of::<Child>(),
+        Child::Object(object) => size(object),
+        Child::Reference(reference) => size_of::<Child>() + reference.name.len(),
+    };
+    let children: usize = object.children.iter().map(child).sum();
+    size_of::<Object>() + object.name.len() + object.values.size() + children
+}
+
 /// An object's identity.
 type Id = *const Object;
 
@@ -69,6 +86,7 @@ struct Reader<'d> {
     meshes: HashMap<Id, Vec<usize>>,
     materials: HashMap<Id, usize>,
     noted: HashSet<String>,
+    allowance: Allowance,
 }
 
 impl<'d> Reader<'d> {
@@ -76,6 +94,11 @@ impl<'d> Reader<'d> {
         if self.noted.insert(note.clone()) {
             self.scene.notes.push(note);
         }
+    }
+
+    fn spend(&self, bytes: usize, object: &Object) -> Result<(), Fault> {
+        let limit = |max| Problem::Limit { what: "bytes once references are followed", max };
+        self.allowance.spend(bytes, 1).map_err(|max| limit(max).of(object))
     }
 
     /// Records what references can name, and notes the objects that a scene has no place for.
@@ -104,19 +127,35 @@ impl<'d> Reader<'d> {
     }
 
     /// The object that a child is or names, where one of `templates` is expected.
-    fn resolve(&mut self, child: &'d Child, templates: &[&str]) -> Option<&'d Object> {
+    fn resolve(
+        &mut self,
+        child: &'d Child,
+        templates: &[&str],
+    ) -> Result<Option<&'d Object>, Fault> {
         let Reference { name, guid } = match child {
-            Child::Object(object) => return Some(object),
+            Child::Object(object) => return Ok(Some(object)),
             Child::Reference(reference) => reference,
         };
         let named =
             |template: &&str| self.by_name.get(&(template.to_ascii_lowercase().into(), &name[..]));
         let found =
             templates.iter().find_map(named).or_else(|| self.by_guid.get(guid.as_ref()?)).copied();
-        if found.is_none() {
-            self.note(format!("there is no {} called {name:?} to refer to", templates[0]));
+        match found {
+            None => self.note(format!("there is no {} called {name:?} to refer to", templates[0])),
+            Some(object) if is_shared(object) => {}
+            Some(object) => self.spend(size(object), object)?,
         }
-        found
+        Ok(found)
+    }
+
+    /// What [`resolve`](Self::resolve) finds for each child of `object`.
+    fn children(
+        &mut self,
+        object: &'d Object,
+        templates: &[&str],
+    ) -> Result<Vec<&'d Object>, Fault> {
+        let resolved = object.children.iter().map(|child| self.resolve(child, templates));
+        resolved.filter_map(Result::transpose).collect()
     }
 
     /// Adds the tree of frames at `root`, and lists each mesh in it with its node.
@@ -136,6 +175,7 @@ impl<'d> Reader<'d> {
                 self.note(format!("{} refers to itself, which is ignored", frame.label()));
                 continue;
             }
+            self.spend(size(frame), frame)?;
             let node = self.scene.nodes.len();
             self.scene.nodes.push(Node { name: frame.name.to_string(), parent, ..Node::default() });
             self.nodes.entry(frame).or_insert(node);
@@ -143,28 +183,18 @@ impl<'d> Reader<'d> {
 
             waiting.push((frame, None));
             let first = waiting.len();
-            for child in &frame.children {
-                match self.resolve(
-                    child,
-                    &["Mesh", "Frame", "PatchMesh9", "PatchMesh", "FrameTransformMatrix"],
-                ) {
-                    Some(child) if child.is("Frame") => waiting.push((child, Some(Some(node)))),
-                    Some(child) if is_mesh(child) => placed.push((node, child)),
-                    Some(child) if child.is("FrameTransformMatrix") => {
-                        self.scene.nodes[node].local =
-                            Mat4::from_cols_slice(Cursor::new(child).floats(16)?);
-                    }
-                    _ => {}
+            let expected = ["Mesh", "Frame", "PatchMesh9", "PatchMesh", "FrameTransformMatrix"];
+            for child in self.children(frame, &expected)? {
+                if child.is("Frame") {
+                    waiting.push((child, Some(Some(node))));
+                } else if is_mesh(child) {
+                    placed.push((node, child));
+                } else if child.is("FrameTransformMatrix") {
+                    self.scene.nodes[node].local =
+                        Mat4::from_cols_slice(Cursor::new(child).floats(16)?);
                 }
             }
             waiting[first..].reverse();
-            if node + waiting.len() + placed.len() > MAX_PLACEMENTS {
-                return Err(Problem::Limit {
-                    what: "frames and placed meshes",
-                    max: MAX_PLACEMENTS,
-                }
-                .of(frame));
-            }
         }
         Ok(())
     }

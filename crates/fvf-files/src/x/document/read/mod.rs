@@ -11,10 +11,11 @@ mod values;
 use std::borrow::Cow;
 
 use self::binary::BinaryLexer;
+use self::lexer::{Lexer, Token};
 use self::parser::Parser;
 use self::text::TextLexer;
 use super::header::Header;
-use super::{Document, Encoding, FloatSize, Template, mszip};
+use super::{Document, Encoding, FloatSize, Template, mszip, syntax};
 use crate::x::error::{Fault, Location, ReadError};
 
 impl Document {
@@ -38,15 +39,22 @@ pub(in crate::x) fn locate(file: &[u8], fault: Fault) -> ReadError {
 /// The templates of a text that is known to be sound.
 pub(super) fn templates(text: &[u8]) -> Vec<Template> {
     let lexer = TextLexer::new(text, 0, FloatSize::Single);
-    let mut parser = Parser::new(lexer, FloatSize::Single, Vec::new());
+    let mut parser = Parser::new(lexer, FloatSize::Single, Vec::new(), usize::MAX);
     parser.file().expect("the built-in templates parse");
     parser.shapes.into_templates()
+}
+
+/// Whether text would give `word` back as one, and not as a number, a mark or several tokens.
+pub(super) fn is_word(word: &[u8]) -> bool {
+    syntax::word(word).len() == word.len()
+        && matches!(TextLexer::new(word, 0, FloatSize::Single).peek(), Ok(Token::Word))
 }
 
 /// A file with its compression undone.
 struct Body<'a> {
     header: Header,
     bytes: Cow<'a, [u8]>,
+    max_objects: usize,
 }
 
 impl<'a> Body<'a> {
@@ -64,7 +72,7 @@ impl<'a> Body<'a> {
         if header.encoding.is_compressed() {
             bytes = mszip::unpack(&bytes, header.end).map_err(in_file)?.into();
         }
-        Ok(Self { header, bytes })
+        Ok(Self { header, bytes, max_objects: parser::max_objects(file.len()) })
     }
 
     fn parse(&self) -> Result<Document, Fault> {
@@ -72,9 +80,13 @@ impl<'a> Body<'a> {
         let bytes = &self.bytes[..];
         let document = if encoding.is_text() {
             // Many exporters write 0064 over single floats, so the digits decide.
-            parser::parse(|| TextLexer::new(bytes, end, float_size), FloatSize::Single)
+            parser::parse(
+                || TextLexer::new(bytes, end, float_size),
+                FloatSize::Single,
+                self.max_objects,
+            )
         } else {
-            parser::parse(|| BinaryLexer::new(bytes, end, float_size), float_size)
+            parser::parse(|| BinaryLexer::new(bytes, end, float_size), float_size, self.max_objects)
         };
         Ok(Document { encoding, ..document? })
     }

@@ -8,8 +8,11 @@ use crate::x::document::{
 };
 use crate::x::error::{Fault, Problem};
 
-/// The most objects, references and templates in a file: a thousand clips of a thousand bones.
-const MAX_OBJECTS: usize = 1 << 23;
+/// The most objects, references, templates and strings in a file of `len` bytes. The ceiling is a
+/// thousand clips of a thousand bones, and only compression can reach the limit below it.
+pub(super) fn max_objects(len: usize) -> usize {
+    (len / 2 + (1 << 20)).min(1 << 23)
+}
 
 /// Reads the file that `lexer` opens, starting with floats of `float_size`.
 ///
@@ -18,10 +21,11 @@ const MAX_OBJECTS: usize = 1 << 23;
 pub(super) fn parse<'a, L: Lexer<'a>>(
     lexer: impl Fn() -> L,
     mut float_size: FloatSize,
+    max_objects: usize,
 ) -> Result<Document, Fault> {
     let mut templates = Vec::new();
     loop {
-        let mut parser = Parser::new(lexer(), float_size, templates);
+        let mut parser = Parser::new(lexer(), float_size, templates, max_objects);
         let objects = parser.file()?;
         let was_too_narrow =
             float_size == FloatSize::Single && parser.lexer.needs_doubles(parser.has_doubles);
@@ -44,12 +48,26 @@ pub(super) struct Parser<L> {
     pub(super) has_doubles: bool,
     float_size: FloatSize,
     objects: usize,
+    max_objects: usize,
 }
 
 impl<'a, L: Lexer<'a>> Parser<L> {
-    pub(super) fn new(lexer: L, float_size: FloatSize, templates: Vec<Template>) -> Self {
+    pub(super) fn new(
+        lexer: L,
+        float_size: FloatSize,
+        templates: Vec<Template>,
+        max_objects: usize,
+    ) -> Self {
         let shapes = Shapes::new(templates);
-        Self { lexer, shapes, counts: Vec::new(), has_doubles: false, float_size, objects: 0 }
+        Self {
+            lexer,
+            shapes,
+            counts: Vec::new(),
+            has_doubles: false,
+            float_size,
+            objects: 0,
+            max_objects,
+        }
     }
 
     pub(super) fn file(&mut self) -> Result<Vec<Object>, Fault> {
@@ -74,10 +92,10 @@ impl<'a, L: Lexer<'a>> Parser<L> {
     }
 
     /// Counts the item that comes next, and returns its offset.
-    fn start(&mut self) -> Result<usize, Fault> {
+    pub(super) fn start(&mut self) -> Result<usize, Fault> {
         self.objects += 1;
-        if self.objects > MAX_OBJECTS {
-            let problem = Problem::Limit { what: "objects", max: MAX_OBJECTS };
+        if self.objects > self.max_objects {
+            let problem = Problem::Limit { what: "objects and strings", max: self.max_objects };
             return Err(problem.at(self.lexer.offset()));
         }
         Ok(self.lexer.offset())

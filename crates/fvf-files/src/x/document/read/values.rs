@@ -55,6 +55,7 @@ impl<'a, L: Lexer<'a>> Parser<L> {
             Kind::Float => self.lexer.floats(count, &mut values.floats)?,
             Kind::String => {
                 for _ in 0..count {
+                    self.start()?;
                     values.strings.push(self.lexer.string()?);
                 }
             }
