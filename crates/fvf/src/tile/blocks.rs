@@ -69,5 +69,6 @@ fn zip<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> (S::u32s, S::u32s) {
             return (vector(simd, low), vector(simd, high));
         }
     }
+    let _ = simd;
     a.interleave(b)
 }

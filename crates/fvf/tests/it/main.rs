@@ -11,6 +11,7 @@ mod layout_rules;
 mod layout_text;
 mod model;
 mod process;
+mod same_bits;
 mod shader;
 mod tessellate;
 mod texture;

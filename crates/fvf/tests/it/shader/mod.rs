@@ -4,7 +4,7 @@ mod compiled;
 mod errors;
 mod instructions;
 mod model;
-mod random;
+pub(crate) mod random;
 
 use fvf::process::Processor;
 use fvf::shader::{Shader, assemble};

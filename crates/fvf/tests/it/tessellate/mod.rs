@@ -24,7 +24,7 @@ fn derived(semantic: impl Into<Semantic>, method: Method, ty: ElementType, offse
 }
 
 /// A position, with its tangents, its normal and its parameters.
-fn patch_layout() -> Layout {
+pub(crate) fn patch_layout() -> Layout {
     let ty = ElementType::Float3;
     Layout::new([
         Element::new(Usage::Position, ty, 0),
@@ -37,13 +37,13 @@ fn patch_layout() -> Layout {
 }
 
 /// Every basis at every degree that it has.
-fn bases() -> impl Iterator<Item = (Basis, Degree)> {
+pub(crate) fn bases() -> impl Iterator<Item = (Basis, Degree)> {
     let splines = [Basis::Bezier, Basis::BSpline].into_iter();
     let splines = splines.flat_map(|basis| Degree::ALL.iter().map(move |&degree| (basis, degree)));
     splines.chain([(Basis::CatmullRom, Degree::Cubic)])
 }
 
-fn random_points(rng: &mut Rng, count: usize) -> Vec<Vec3> {
+pub(crate) fn random_points(rng: &mut Rng, count: usize) -> Vec<Vec3> {
     (0..count).map(|_| Vec3::from([(); 3].map(|()| rng.f32() * 2.0 - 1.0))).collect()
 }
 
@@ -57,7 +57,7 @@ fn random_detail(rng: &mut Rng) -> Detail {
 }
 
 /// Patches whose control points are the first `count` vertices in order.
-fn in_order(surface: Surface, count: usize) -> Patches {
+pub(crate) fn in_order(surface: Surface, count: usize) -> Patches {
     Patches::new(surface, (0..count as u32).collect()).unwrap()
 }
 
