@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::io::Cursor;
 
 use dds::header::ParseOptions;
-use image::{DynamicImage, ImageBuffer, ImageFormat, Pixel, Rgba32FImage, RgbaImage};
+use image::{DynamicImage, ImageBuffer, ImageFormat, ImageReader, Pixel, Rgba32FImage, RgbaImage};
 
-/// The most pixels in a DDS file: 8192 squared, the most that Direct3D 9 drivers offer.
+/// The most pixels in an image: 8192 squared, the most that Direct3D 9 drivers offer.
 const MAX_PIXELS: u64 = 1 << 26;
 
 /// Why a file gives no pixels.
@@ -16,7 +16,7 @@ pub enum DecodeError {
     /// A DDS file is damaged, or has a pixel format that is not known.
     #[error("it is not a readable DDS file: {0}")]
     Dds(dds::DecodingError),
-    /// A DDS file's header states a size past the limit.
+    /// The header states a size past the limit.
     #[error("it has {width} × {height} pixels, but the limit is {MAX_PIXELS} in all")]
     TooLarge {
         /// The width stated.
@@ -36,9 +36,7 @@ pub enum DecodeError {
 pub fn decode(file: &[u8]) -> Result<RgbaImage, DecodeError> {
     match format(file) {
         ImageFormat::Dds => decode_dds(file),
-        format => image::load_from_memory_with_format(file, format)
-            .map(DynamicImage::into_rgba8)
-            .map_err(DecodeError::Image),
+        format => Ok(decode_other(file, format)?.into_rgba8()),
     }
 }
 
@@ -46,9 +44,7 @@ pub fn decode(file: &[u8]) -> Result<RgbaImage, DecodeError> {
 pub(super) fn decode_floats(file: &[u8]) -> Result<Rgba32FImage, DecodeError> {
     match format(file) {
         ImageFormat::Dds => Ok(dds_surface(file, dds::ColorFormat::RGBA_F32)?.0),
-        format => image::load_from_memory_with_format(file, format)
-            .map(DynamicImage::into_rgba32f)
-            .map_err(DecodeError::Image),
+        format => Ok(decode_other(file, format)?.into_rgba32f()),
     }
 }
 
@@ -56,6 +52,17 @@ pub(super) fn decode_floats(file: &[u8]) -> Result<Rgba32FImage, DecodeError> {
 fn format(file: &[u8]) -> ImageFormat {
     use ImageFormat::{Bmp, Dds, Jpeg, Png, Tga};
     image::guess_format(file).ok().filter(|f| matches!(f, Bmp | Dds | Jpeg | Png)).unwrap_or(Tga)
+}
+
+fn check_size((width, height): (u32, u32)) -> Result<(), DecodeError> {
+    let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS;
+    if fits { Ok(()) } else { Err(DecodeError::TooLarge { width, height }) }
+}
+
+fn decode_other(file: &[u8], format: ImageFormat) -> Result<DynamicImage, DecodeError> {
+    let reader = || ImageReader::with_format(Cursor::new(file), format);
+    check_size(reader().into_dimensions().map_err(DecodeError::Image)?)?;
+    reader().decode().map_err(DecodeError::Image)
 }
 
 type Image<P> = ImageBuffer<P, Vec<<P as Pixel>::Subpixel>>;
@@ -69,9 +76,7 @@ fn dds_surface<P: Pixel<Subpixel: bytemuck::Pod>>(
     let mut decoder =
         dds::Decoder::new_with_options(Cursor::new(file), &options).map_err(DecodeError::Dds)?;
     let size = decoder.main_size();
-    if size.pixels() > MAX_PIXELS {
-        return Err(DecodeError::TooLarge { width: size.width, height: size.height });
-    }
+    check_size((size.width, size.height))?;
     let mut image = ImageBuffer::<P, _>::new(size.width, size.height);
     let view = dds::ImageViewMut::new(bytemuck::cast_slice_mut(&mut image), size, color);
     decoder.read_surface(view.expect("an image of that size")).map_err(DecodeError::Dds)?;

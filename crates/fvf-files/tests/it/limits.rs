@@ -1,7 +1,7 @@
 //! Small files that stand for far more than they hold.
 
-use fvf_files::gltf;
 use fvf_files::x::{self, Encoding};
+use fvf_files::{gltf, textures};
 use serde_json::{Value, json};
 
 use crate::x::{IDENTITY, TRIANGLE, written};
@@ -112,4 +112,12 @@ fn sharing_cannot_multiply_a_gltf_file_without_end() {
         let error = result.map(drop).unwrap_err().to_string();
         assert_eq!(error, "the file: it unpacks to more than 256 MiB plus 64 times its size");
     }
+}
+
+#[test]
+fn an_image_of_any_format_is_refused_by_the_size_in_its_header() {
+    // A run-length TGA of grey pixels.
+    let header = [0, 0, 11, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 64, 0, 32, 8, 0];
+    let error = textures::decode(&header).unwrap_err().to_string();
+    assert_eq!(error, "it has 16384 × 8192 pixels, but the limit is 67108864 in all");
 }
