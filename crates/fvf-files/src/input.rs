@@ -202,7 +202,14 @@ impl Input {
     pub fn prepare_for(&mut self, output: &Path, format: OutputFormat) -> Result<(), Error> {
         let would_lose = || Err(Error::WouldLose { path: output.into() });
         let Content::Raw(raw) = &mut self.content else {
-            return if is_same_file(&self.path, output) { would_lose() } else { Ok(()) };
+            let mut files = vec![self.path.clone()];
+            if let Content::Gltf(bytes) = &self.content
+                && output.exists()
+            {
+                files.extend(gltf::read::buffer_files(bytes, self.path.parent()));
+            }
+            let is_input = files.iter().any(|file| is_same_file(file, output));
+            return if is_input { would_lose() } else { Ok(()) };
         };
         let Buffers { vertices, indices, .. } = raw.buffers();
         for (path, bytes) in raw.files.iter_mut().filter(|(path, _)| is_same_file(path, output)) {

@@ -4,8 +4,8 @@ use base64::Engine;
 use fvf::codec::Rounding;
 use fvf::draw::Primitive;
 use fvf::{ElementType, Layout, Semantic, Usage, Vertices};
-use fvf_files::gltf;
 use fvf_files::scene::{Mesh, Scene};
+use fvf_files::{Error, Input, OutputFormat, gltf};
 use glam::{Vec3, vec3};
 use serde_json::{Value, json};
 
@@ -108,6 +108,20 @@ fn a_wrong_file_names_the_object() {
         let error = read(&json).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn the_file_of_a_buffer_is_not_replaced() {
+    let (folder, mut json) = (tempfile::tempdir().unwrap(), foreign());
+    let path = |name| folder.path().join(name);
+    json["buffers"][0]["uri"] = "the%20model.bin".into();
+    for name in ["model.gltf", "the model.bin", "other.bin"] {
+        std::fs::write(path(name), json.to_string()).unwrap();
+    }
+    let mut input = Input::open(&path("model.gltf")).unwrap();
+    input.prepare_for(&path("other.bin"), OutputFormat::Bin).unwrap();
+    let refused = input.prepare_for(&path("the model.bin"), OutputFormat::Bin);
+    assert!(matches!(refused, Err(Error::WouldLose { .. })));
 }
 
 #[test]

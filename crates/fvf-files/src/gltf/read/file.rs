@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use base64::Engine;
@@ -40,6 +40,9 @@ pub(crate) fn item<'l, T>(list: &'l [T], kind: &str, index: usize) -> Result<&'l
 const HARMLESS: [&str; 4] =
     ["KHR_materials_", "KHR_mesh_quantization", "KHR_texture_transform", "KHR_lights_"];
 
+/// How a URI starts that holds its bytes itself.
+const DATA: &str = "data:";
+
 /// Accessors can be shared or empty, so a small file can stand for any amount of data. It may
 /// unpack to this many bytes, plus [`MAX_RATIO`] times its own.
 const ALWAYS_ALLOWED: usize = 256 << 20;
@@ -54,10 +57,7 @@ pub(crate) struct File<'a> {
 impl<'a> File<'a> {
     /// Opens a `.glb` or `.gltf` file. Buffers in other files are looked for in `folder` alone.
     pub(crate) fn open(bytes: &'a [u8], folder: Option<&Path>) -> Result<Self> {
-        let (json, binary) =
-            if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-        let root: Root =
-            serde_json::from_str(&crate::text::decode(json)).map_err(|e| fault("the JSON", e))?;
+        let (root, binary) = parse(bytes)?;
         if !root.asset.version.starts_with("2.") {
             return Err(fault(
                 "the asset",
@@ -122,6 +122,23 @@ impl<'a> File<'a> {
     }
 }
 
+/// The other files that hold the model's buffers, as far as they can be found in `folder`.
+pub(crate) fn buffer_files(bytes: &[u8], folder: Option<&Path>) -> Vec<PathBuf> {
+    let Ok((root, _)) = parse(bytes) else { return Vec::new() };
+    let uris = root.buffers.iter().filter_map(|buffer| buffer.uri.as_ref());
+    let mut search = Search::new(folder.as_slice());
+    uris.filter(|uri| !uri.starts_with(DATA))
+        .filter_map(|uri| search.find(&file_name(uri)))
+        .collect()
+}
+
+/// The JSON of either kind of file, and the binary chunk if there is one.
+fn parse(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    let root = serde_json::from_str(&crate::text::decode(json));
+    Ok((root.map_err(|error| fault("the JSON", error))?, binary))
+}
+
 /// The JSON chunk and the binary chunk of a `.glb` file.
 fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let chunk = |at: usize| {
@@ -144,7 +161,7 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 
 /// The bytes of a `data:` URI.
 pub(crate) fn embedded(uri: &str) -> Option<std::result::Result<Vec<u8>, base64::DecodeError>> {
-    uri.strip_prefix("data:")
+    uri.strip_prefix(DATA)
         .map(|rest| STANDARD.decode(rest.split_once(',').map_or(rest, |(_, data)| data)))
 }
 

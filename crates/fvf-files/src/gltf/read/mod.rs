@@ -16,8 +16,8 @@ use fvf::draw::Primitive;
 use glam::{Mat4, Quat, Vec3};
 use serde::Deserialize;
 
-pub(crate) use file::File;
 pub use file::ReadError;
+pub(crate) use file::{File, buffer_files};
 use file::{Result, fault, item};
 pub(crate) use geometry::Geometry;
 
