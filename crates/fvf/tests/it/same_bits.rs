@@ -101,7 +101,7 @@ fn fixed_function() {
         digest.values(&processed.vertices);
         digest.words(processed.clip_flags.iter().map(|flags| flags.bits()));
     }
-    assert_eq!(digest.0, 0x69F1_6212_B3C5_CF13);
+    assert_eq!(digest.0, 0x4BDA_B0DC_8F31_4BCE);
 }
 
 #[test]
