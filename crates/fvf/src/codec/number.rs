@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::layout::{Field, Number};
+use crate::tile::positive_part;
 
 /// How floats become integers and halves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -111,11 +112,8 @@ fn encode_integer<S: Simd>(simd: S, field: Field, rounding: Rounding, x: S::f32s
     };
     // Either way NaN fails the comparison and becomes 0.
     let zero = S::f32s::splat(simd, 0.0);
-    let above = if low == 0.0 {
-        x.simd_gt(zero).select(x, zero)
-    } else {
-        x.simd_eq(x).select(x, zero).max(low)
-    };
+    let above =
+        if low == 0.0 { positive_part(simd, x) } else { x.simd_eq(x).select(x, zero).max(low) };
     let scaled = above.min(high) * field.scale() as f32;
     match rounding {
         Rounding::Nearest => (scaled + ROUNDER).bitcast(),

@@ -140,3 +140,15 @@ pub(crate) fn with_tile<R>(columns: usize, work: impl FnOnce(&mut Tile<'_>) -> R
 pub(crate) fn reserve(columns: usize) {
     with_tile(columns, |_| ());
 }
+
+/// `x` where it is above 0, and else 0, even for NaN.
+#[inline(always)]
+pub(crate) fn positive_part<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    let zero = S::f32s::splat(simd, 0.0);
+    if cfg!(target_arch = "aarch64") {
+        // The shorter form becomes FMAXNM there, which lets a signalling NaN through.
+        x.simd_eq(x).select(x, zero).max(zero)
+    } else {
+        x.simd_gt(zero).select(x, zero)
+    }
+}

@@ -146,3 +146,14 @@ fn shaders() {
     }
     assert_eq!(digest.0, 0x8C04_91B3_3E02_8C34);
 }
+
+#[test]
+fn a_signalling_nan_saturates_to_zero() {
+    let from = "position:float4".parse().unwrap();
+    let vertices =
+        Vertices::new(from, &[0x7F80_0001_u32, 0xFFA0_0000, 0x7FC0_0000, 1 << 31]).unwrap();
+    let shader = "vs_3_0 \n dcl_position v0 \n dcl_position o0 \n mov_sat o0, v0".parse().unwrap();
+    let (state, layout) = (State::default(), vertices.layout());
+    let processor = Processor::shader(&shader, &state, layout, layout).unwrap();
+    assert_eq!(processor.process(&state, &vertices).unwrap().vertices.into_buffers(), [[0; 16]]);
+}

@@ -10,7 +10,7 @@ use fearless_simd_macros::simd;
 use super::functions::Function;
 
 use crate::program::pass::{Instruction, Op, Operand};
-use crate::tile::{Col, Tile, unrolled};
+use crate::tile::{Col, Tile, positive_part, unrolled};
 
 const REGISTERS: usize = 8;
 
@@ -76,7 +76,7 @@ fn run_on<S: Simd, const N: usize>(
             Op::Abs => set!(|x| x.abs()),
             Op::Floor => set!(|x| x.floor()),
             Op::Round => set!(|x| x.round_ties_even()),
-            Op::Saturate => set!(|x| x.simd_gt(zero).select(x, zero).min(one)),
+            Op::Saturate => set!(|x| positive_part(simd, x).min(one)),
             Op::Sqrt => set!(|x| x.sqrt()),
             Op::Exp2 => m.apart(Function::Exp2),
             Op::Log2 => m.apart(Function::Log2),
