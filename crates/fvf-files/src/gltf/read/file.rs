@@ -1,14 +1,16 @@
 //! A glTF file's JSON, and the bytes that it points at.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::collections::HashMap;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::schema::Root;
+use crate::allowance::Allowance;
 use crate::textures::Search;
 
 /// What is wrong with a glTF file.
@@ -38,6 +40,9 @@ pub(crate) fn item<'l, T>(list: &'l [T], kind: &str, index: usize) -> Result<&'l
 const HARMLESS: [&str; 4] =
     ["KHR_materials_", "KHR_mesh_quantization", "KHR_texture_transform", "KHR_lights_"];
 
+/// How a URI starts that holds its bytes itself.
+const DATA: &str = "data:";
+
 /// Accessors can be shared or empty, so a small file can stand for any amount of data. It may
 /// unpack to this many bytes, plus [`MAX_RATIO`] times its own.
 const ALWAYS_ALLOWED: usize = 256 << 20;
@@ -45,17 +50,14 @@ const MAX_RATIO: usize = 64;
 
 pub(crate) struct File<'a> {
     pub(crate) root: Root,
-    buffers: Vec<Cow<'a, [u8]>>,
-    allowance: Cell<usize>,
+    buffers: Vec<Rc<Cow<'a, [u8]>>>,
+    allowance: Allowance,
 }
 
 impl<'a> File<'a> {
     /// Opens a `.glb` or `.gltf` file. Buffers in other files are looked for in `folder` alone.
     pub(crate) fn open(bytes: &'a [u8], folder: Option<&Path>) -> Result<Self> {
-        let (json, binary) =
-            if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-        let root: Root =
-            serde_json::from_str(&crate::text::decode(json)).map_err(|e| fault("the JSON", e))?;
+        let (root, binary) = parse(bytes)?;
         if !root.asset.version.starts_with("2.") {
             return Err(fault(
                 "the asset",
@@ -69,41 +71,40 @@ impl<'a> File<'a> {
                 "it is not supported; export without compression",
             ));
         }
-        let mut search = Search::new(folder.as_slice());
+        // Buffers may name one file many times. It is read once, and counts once.
+        let (mut search, mut files) = (Search::new(folder.as_slice()), HashMap::new());
         let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| {
             let missing = |problem: String| fault(format!("buffer {index}"), problem);
             let Some(uri) = &buffer.uri else {
-                return binary
-                    .map(Cow::Borrowed)
-                    .ok_or_else(|| missing("the file has no binary chunk".into()));
+                let data = binary.ok_or_else(|| missing("the file has no binary chunk".into()))?;
+                return Ok(Rc::new(Cow::Borrowed(data)));
             };
             if let Some(data) = embedded(uri) {
-                return data.map(Cow::Owned).map_err(|error| missing(error.to_string()));
+                return Ok(Rc::new(data.map_err(|error| missing(error.to_string()))?.into()));
             }
             let path = search
                 .find(&file_name(uri))
                 .ok_or_else(|| missing(format!("{uri:?} is not in the model's folder")))?;
-            std::fs::read(path).map(Cow::Owned).map_err(|error| missing(error.to_string()))
+            if !files.contains_key(&path) {
+                let data = std::fs::read(&path).map_err(|error| missing(error.to_string()))?;
+                files.insert(path.clone(), Rc::new(Cow::from(data)));
+            }
+            Ok(Rc::clone(&files[&path]))
         });
         let buffers = buffers.collect::<Result<Vec<_>>>()?;
-        let size = json.len() + buffers.iter().map(|buffer| buffer.len()).sum::<usize>();
-        Ok(Self {
-            root,
-            buffers,
-            allowance: Cell::new(size.saturating_mul(MAX_RATIO).saturating_add(ALWAYS_ALLOWED)),
-        })
+        let size = bytes.len() + files.values().map(|data| data.len()).sum::<usize>();
+        let max = size.saturating_mul(MAX_RATIO).saturating_add(ALWAYS_ALLOWED);
+        Ok(Self { root, buffers, allowance: Allowance::new(max) })
     }
 
     /// Counts memory that is about to be taken for `count` items of `size` bytes.
     pub(crate) fn spend(&self, count: usize, size: usize) -> Result<()> {
-        let left = self.allowance.get().checked_sub(count.saturating_mul(size));
-        let limit = || {
-            format!(
-                "it unpacks to more than {} MiB plus {MAX_RATIO} times its size",
-                ALWAYS_ALLOWED >> 20
-            )
-        };
-        left.map(|left| self.allowance.set(left)).ok_or_else(|| fault("the file", limit()))
+        self.allowance.spend(count, size).map_err(|_| {
+            let always = ALWAYS_ALLOWED >> 20;
+            let problem =
+                format!("it unpacks to more than {always} MiB plus {MAX_RATIO} times its size");
+            fault("the file", problem)
+        })
     }
 
     /// The bytes and the stride of a buffer view.
@@ -119,6 +120,23 @@ impl<'a> File<'a> {
         };
         Ok((bytes.ok_or_else(too_long)?, view.byte_stride))
     }
+}
+
+/// The other files that hold the model's buffers, as far as they can be found in `folder`.
+pub(crate) fn buffer_files(bytes: &[u8], folder: Option<&Path>) -> Vec<PathBuf> {
+    let Ok((root, _)) = parse(bytes) else { return Vec::new() };
+    let uris = root.buffers.iter().filter_map(|buffer| buffer.uri.as_ref());
+    let mut search = Search::new(folder.as_slice());
+    uris.filter(|uri| !uri.starts_with(DATA))
+        .filter_map(|uri| search.find(&file_name(uri)))
+        .collect()
+}
+
+/// The JSON of either kind of file, and the binary chunk if there is one.
+fn parse(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    let root = serde_json::from_str(&crate::text::decode(json));
+    Ok((root.map_err(|error| fault("the JSON", error))?, binary))
 }
 
 /// The JSON chunk and the binary chunk of a `.glb` file.
@@ -143,7 +161,7 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 
 /// The bytes of a `data:` URI.
 pub(crate) fn embedded(uri: &str) -> Option<std::result::Result<Vec<u8>, base64::DecodeError>> {
-    uri.strip_prefix("data:")
+    uri.strip_prefix(DATA)
         .map(|rest| STANDARD.decode(rest.split_once(',').map_or(rest, |(_, data)| data)))
 }
 
