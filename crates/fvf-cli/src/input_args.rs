@@ -27,7 +27,8 @@ pub(crate) struct InputArgs {
     #[arg(long, value_name = "FILE")]
     animation: Vec<PathBuf>,
 
-    /// The rate of a .x file's animation [default: what it states, or what its keys suggest]
+    /// The rate of animation in a .x input and in a .x output [default: what the input states or its
+    /// keys suggest, or else 4800]
     #[arg(long, value_name = "N", value_parser = rate)]
     ticks_per_second: Option<f64>,
     #[command(flatten)]
@@ -90,6 +91,10 @@ fn rate(text: &str) -> std::result::Result<f64, &'static str> {
         .ok_or("expected a number above 0")
 }
 
+pub(crate) fn folder(text: &str) -> std::result::Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
 pub(crate) fn word<T: Word + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::WORDS.iter().map(|&(word, _)| word))
         .map(|word| T::from_word(&word).expect("one of the words"))
@@ -131,6 +136,11 @@ impl RawArgs {
 }
 
 impl InputArgs {
+    /// The files that the options name, which no output may replace.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let layout = self.raw.layout.as_ref().and_then(LayoutArg::file).map(PathBuf::from);
+        self.recipe.iter().chain(&self.animation).cloned().chain(layout).collect()
+    }
     /// Parses the layout or the recipe, once for any number of files.
     pub(crate) fn reader(&self) -> Result<Reader> {
         let recipe = match &self.recipe {

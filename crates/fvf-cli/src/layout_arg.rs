@@ -30,11 +30,16 @@ impl LayoutArg {
         source.text.parse().map_err(|error| source.blame(&error))
     }
 
-    /// The layout's text, from the file if the argument names one.
+    /// The file that the argument names, if it names one.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.0.strip_prefix('@').map(Path::new)
+    }
+
+    /// The layout's text, from that file if there is one.
     pub(crate) fn source(&self) -> Result<Source> {
-        Ok(match self.0.strip_prefix('@') {
+        Ok(match self.file() {
             Some(path) => {
-                Source { name: path.to_owned(), text: fvf_files::read_text(Path::new(path))? }
+                Source { name: path.display().to_string(), text: fvf_files::read_text(path)? }
             }
             None => Source { name: "LAYOUT".to_owned(), text: self.0.clone() },
         })

@@ -30,7 +30,7 @@ pub(crate) struct OutputArgs {
     #[arg(long, value_name = "FILE")]
     index_output: Option<PathBuf>,
     /// Another folder to look for textures in. Give it as often as needed
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "FOLDER", value_parser = crate::input_args::folder)]
     textures: Vec<PathBuf>,
 }
 
@@ -59,6 +59,11 @@ fn encoding() -> impl TypedValueParser<Value = Encoding> {
 }
 
 impl TargetArgs {
+    /// The files that these options and those of `input` name.
+    pub(crate) fn files(&self, input: &InputArgs) -> Vec<PathBuf> {
+        let to = self.to.as_ref().and_then(LayoutArg::file).map(PathBuf::from);
+        input.files().into_iter().chain(to).collect()
+    }
     pub(crate) fn options(&self, format: OutputFormat) -> Result<SaveOptions<'static>> {
         let owners = [
             (self.to.is_some(), "--to", OutputFormat::Bin),
@@ -97,6 +102,8 @@ pub(crate) type Change<'a> = &'a dyn Fn(&mut Scene<'_>) -> Result;
 pub(crate) struct Conversion<'a> {
     pub(crate) reader: Reader,
     pub(crate) texture_folders: Vec<PathBuf>,
+    /// The files that the options name, which no output may replace.
+    pub(crate) named_files: Vec<PathBuf>,
     /// Where [`run_alone`](Self::run_alone) puts the indices that go with a vertex buffer.
     pub(crate) index_output: Option<PathBuf>,
     pub(crate) format: OutputFormat,
@@ -108,7 +115,8 @@ impl Conversion<'_> {
         let format = format_of(&output.output)?;
         let (options, reader) = (output.target.options(format)?, input.reader()?);
         let OutputArgs { textures: texture_folders, index_output, .. } = output.clone();
-        Ok(Self { reader, texture_folders, index_output, format, options })
+        let named_files = output.target.files(input);
+        Ok(Self { reader, texture_folders, named_files, index_output, format, options })
     }
 
     /// Converts one file, and returns the notes on it. `progress` is told of the bytes written.
@@ -120,7 +128,13 @@ impl Conversion<'_> {
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<String>> {
         let mut input = self.reader.open(input)?;
+        for path in self.index_output.as_deref().into_iter().chain([output]) {
+            spare(&self.named_files, path)?;
+        }
         input.prepare_for(output, self.format)?;
+        if let Some(path) = &self.index_output {
+            input.prepare_for(path, OutputFormat::Glb)?;
+        }
         let options = SaveOptions { progress: Some(progress), ..self.options.clone() };
         if self.format == OutputFormat::X
             && change.is_none()
@@ -150,6 +164,9 @@ impl Conversion<'_> {
         let Some(to) = &self.options.to else { return Ok(()) };
         let mut made = BTreeSet::new();
         for mesh in &mut scene.meshes {
+            if let Some(bones) = mesh.bones_beyond(to) {
+                return Err(Failure::new(format!("the skin of mesh {:?} has {bones} bones, which the layout's weights cannot tell apart", mesh.name)).with_help("add blendindices:ubyte4, or LASTBETA_UBYTE4 to an FVF"));
+            }
             made.extend(mesh.supply(to)?.into_iter().map(Usage::name));
         }
         scene.notes.extend(
@@ -166,7 +183,7 @@ impl Conversion<'_> {
         change: Option<Change<'_>>,
     ) -> Result {
         let Some(path) = &self.index_output else { return self.show(input, output, change) };
-        let is_taken = path == output || is_same_file(path, output) || is_same_file(path, input);
+        let is_taken = is_same_file(path, output) || is_same_file(path, input);
         if self.format != OutputFormat::Bin || is_taken {
             return Err(misplaced_indices());
         }
@@ -191,6 +208,14 @@ impl Conversion<'_> {
         drop(progress);
         notes.iter().for_each(console::note);
         Ok(())
+    }
+}
+
+/// Refuses an `output` that is one of `inputs`.
+pub(crate) fn spare(inputs: &[PathBuf], output: &Path) -> Result {
+    match inputs.iter().any(|input| is_same_file(input, output)) {
+        true => Err(fvf_files::Error::WouldLose { path: output.into() }.into()),
+        false => Ok(()),
     }
 }
 

@@ -56,6 +56,15 @@ impl Batch {
         found.retain(|(input, _)| seen.insert(real(input)));
 
         let mut taken: HashSet<_> = seen.iter().map(|input| folded(input)).collect();
+        // What an earlier run made of a model beside it is kept, but not converted again.
+        let is_output =
+            |path: &Path| select == Select::Models && OutputFormat::of(path) == Some(format);
+        let sources: HashSet<_> =
+            seen.iter().filter(|input| !is_output(input)).map(|input| first_stem(input)).collect();
+        found.retain(|(input, name)| {
+            let is_earlier = is_output(input) && sources.contains(&first_stem(&real(input)));
+            !(is_earlier && real(input) == real(&folder_itself.join(name)))
+        });
         let short = |name: &Path| name.with_extension(format.extension());
         let mut claims = HashMap::<_, usize>::new();
         found.iter().for_each(|(_, name)| *claims.entry(folded(&short(name))).or_default() += 1);
@@ -105,6 +114,11 @@ impl Batch {
             }
         }
     }
+}
+
+/// The path with every extension left off.
+fn first_stem(path: &Path) -> PathBuf {
+    path.with_file_name(path.file_prefix().unwrap_or_default())
 }
 
 /// The path with its links resolved, if it exists.

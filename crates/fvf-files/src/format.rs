@@ -48,7 +48,7 @@ pub enum OutputFormat {
     Glb,
     /// The same as JSON, in one file.
     Gltf,
-    /// A DirectX `.x` file, with any embedded textures beside it.
+    /// A DirectX `.x` file, with its textures beside it.
     X,
     /// Wavefront OBJ, with a `.mtl` file and textures beside it if there are materials.
     Obj,
@@ -90,7 +90,7 @@ impl OutputFormat {
 
     /// Whether the format shows textures, so that they are worth loading.
     pub const fn has_textures(self) -> bool {
-        matches!(self, Self::Glb | Self::Gltf | Self::Obj)
+        matches!(self, Self::Glb | Self::Gltf | Self::X | Self::Obj)
     }
 
     /// Whether the format joins vertices into primitives.

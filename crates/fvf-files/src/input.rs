@@ -92,7 +92,8 @@ impl Input {
         Self { handedness: Some(handedness), ..self }
     }
 
-    /// Plays a `.x` file's animation at this rate, whatever the file states.
+    /// Plays a `.x` file's animation at this rate, whatever the file states. The scene of any format
+    /// is then saved as `.x` at that rate.
     pub fn with_ticks_per_second(self, rate: f64) -> Self {
         Self { ticks_per_second: Some(rate), ..self }
     }
@@ -150,6 +151,7 @@ impl Input {
             Content::Sdkmesh(bytes) => sdkmesh::read(bytes).map_err(sdkmesh_error(&self.path))?,
         };
         scene.handedness = self.handedness.unwrap_or(scene.handedness);
+        scene.ticks_per_second = self.ticks_per_second.or(scene.ticks_per_second);
         scene.numbered = matches!(self.content, Content::Raw(_) | Content::Sdkmesh(_));
         for path in &self.animations {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -59,7 +59,13 @@ impl Deref for FileBytes {
     }
 }
 
-/// Whether two paths lead to one file, by whatever links and spelling.
+/// Whether two paths lead to one file, by whatever links and spelling. It need not exist yet.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    let real = |path: &Path| {
+        let in_real_folder = || {
+            Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?))
+        };
+        path.canonicalize().ok().or_else(in_real_folder)
+    };
+    a == b || real(a).is_some_and(|a| real(b) == Some(a))
 }

@@ -24,6 +24,8 @@ pub(crate) struct Opening {
     /// The raw options, as the text of a recipe.
     raw: Option<String>,
     right_handed: bool,
+    animations: Vec<PathBuf>,
+    ticks_per_second: Option<f64>,
 }
 
 impl Opening {
@@ -38,7 +40,13 @@ impl Opening {
             ),
             (None, None) => Input::open(&self.path),
         };
-        let input = input.or_raise("FileError")?;
+        let mut input = input.or_raise("FileError")?;
+        if !self.animations.is_empty() {
+            input = input.with_animations(self.animations.clone());
+        }
+        if let Some(rate) = self.ticks_per_second {
+            input = input.with_ticks_per_second(rate);
+        }
         Ok(if self.right_handed { input.with_handedness(Handedness::Right) } else { input })
     }
 }

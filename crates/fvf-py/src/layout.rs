@@ -26,7 +26,7 @@ impl FromPyObject<'_, '_> for AnyLayout {
         Ok(Self(if let Ok(layout) = object.cast::<Layout>() {
             layout.get().0.clone()
         } else if let Ok(text) = object.cast::<PyString>() {
-            text.to_cow()?.parse::<fvf::Layout>().or_raise("LayoutError")?
+            source(&text.to_cow()?)?.parse::<fvf::Layout>().or_raise("LayoutError")?
         } else {
             let code = object.extract().map_err(|_| {
                 PyTypeError::new_err("expected a LAYOUT string, a 32-bit FVF code or a Layout")
@@ -34,6 +34,12 @@ impl FromPyObject<'_, '_> for AnyLayout {
             Fvf(code).layout().or_raise("LayoutError")?
         }))
     }
+}
+
+/// A layout's text, from the file if it is `@file`.
+fn source(text: &str) -> PyResult<String> {
+    text.strip_prefix('@')
+        .map_or(Ok(text.into()), |path| fvf_files::read_text(path.as_ref()).or_raise("FileError"))
 }
 
 /// The name of each stored element. Of those that share a semantic, the last has the plain one.
@@ -186,7 +192,8 @@ pub(crate) fn check(
         None if fixed_function => Pipeline::FixedFunction,
         None => Pipeline::default(),
     };
-    let findings = validator.check_text(&text.parse::<LayoutText>().or_raise("LayoutError")?);
+    let findings =
+        validator.check_text(&source(text)?.parse::<LayoutText>().or_raise("LayoutError")?);
     Ok(findings
         .into_iter()
         .map(|f| (f.rule.name(), f.severity.to_string(), f.element, f.message, f.rule.mend()))

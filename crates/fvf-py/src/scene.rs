@@ -25,7 +25,8 @@ macro_rules! dicts {
 dicts! {
     Scene {
         meshes: Vec<Mesh>, nodes: Vec<Node>, materials: Vec<Material>, clips: Vec<Clip>,
-        images: BTreeMap<String, Vec<u8>>, right_handed: bool, notes: Vec<String>
+        images: BTreeMap<String, Vec<u8>>, right_handed: bool, notes: Vec<String>,
+        ticks_per_second: Option<f64>
     }
     Mesh { name: String, layout: String, floats: Vec<u8>, parts: Vec<Part>, joints: Vec<Joint> }
     Part { primitive: String, indices: Vec<u8>, material: Option<usize> }
@@ -58,6 +59,7 @@ impl Scene {
             clips: scene.clips.iter().map(clip).collect(),
             images: scene.images.iter().map(|(name, file)| (name.clone(), file.to_vec())).collect(),
             right_handed: scene.handedness == Handedness::Right,
+            ticks_per_second: scene.ticks_per_second,
             notes: scene.notes.clone(),
         }
     }
@@ -77,6 +79,7 @@ impl Scene {
             })
         };
         let scene = scene::Scene {
+            ticks_per_second: self.ticks_per_second,
             meshes: self
                 .meshes
                 .into_iter()

@@ -41,7 +41,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     index_output: Option<PathBuf>,
     /// Another folder to look for textures in. Give it as often as needed
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "FOLDER", value_parser = crate::input_args::folder)]
     textures: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -61,7 +61,8 @@ pub(crate) fn run(args: &Args) -> Result {
     let conversion = |format| -> Result<_> {
         let (options, reader) = (args.target.options(format)?, args.input.reader()?);
         let (texture_folders, index_output) = (args.textures.clone(), args.index_output.clone());
-        Ok(Conversion { reader, texture_folders, index_output, format, options })
+        let named_files = args.target.files(&args.input);
+        Ok(Conversion { reader, texture_folders, named_files, index_output, format, options })
     };
     let is_many = files.len() > 1 || files[0].is_dir();
     let is_folder = output.is_dir() || output.to_string_lossy().ends_with(is_separator);

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use fvf_files::inject::{self, Normals, Options};
-use fvf_files::is_same_file;
 
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::input_args::{InputArgs, word};
+use crate::output_args::spare;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,10 +43,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result {
-    let recipe = args.input.recipe.iter();
-    if recipe.chain([&args.edited]).any(|input| is_same_file(input, &args.output)) {
-        return Err(fvf_files::Error::WouldLose { path: args.output.clone() }.into());
-    }
+    spare(&[args.input.files(), vec![args.edited.clone()]].concat(), &args.output)?;
     let mut options = Options::default();
     (options.normals, options.clamp) = (args.normals, args.clamp);
     let mut original = args.input.reader()?.open(&args.into)?;
@@ -56,6 +53,10 @@ pub(crate) fn run(args: &Args) -> Result {
             inject::Error::File(error) => (*error).into(),
             inject::Error::Misfit { .. } => {
                 Failure::from(error).with_help("pass --clamp to saturate it")
+            }
+            inject::Error::Handedness(_) | inject::Error::OtherLayout { .. } => {
+                Failure::from(error)
+                    .with_help("give the options that `fvf convert` had, such as --right-handed")
             }
             error => error.into(),
         })?;

@@ -55,7 +55,11 @@ pub(crate) fn run(args: &Args) -> Result {
         return Err(Failure::Usage("process takes no --d3dx, and at most four --sampler".into()));
     }
     let to = output.target.to.take().as_ref().map(LayoutArg::parse).transpose()?;
-    let conversion = Conversion::new(&args.input, &output)?;
+    let mut conversion = Conversion::new(&args.input, &output)?;
+    conversion.named_files = args.output.target.files(&args.input);
+    conversion
+        .named_files
+        .extend(args.state.iter().chain(&args.shader).chain(&args.sampler).cloned());
     let shader = args.shader.as_deref().map(shader::open).transpose()?;
     let settings = match &args.state {
         Some(path) => Settings::open(path, shader.as_ref())?,

@@ -42,6 +42,14 @@ pub(crate) fn run(args: &Args) -> Result {
         )));
     }
     let (options, reader) = (args.target.options(format)?, args.input.reader()?);
-    Conversion { reader, texture_folders: Vec::new(), index_output: None, format, options }
-        .run_alone(&args.file, output, None)
+    let named_files = args.target.files(&args.input);
+    Conversion {
+        reader,
+        texture_folders: Vec::new(),
+        named_files,
+        index_output: None,
+        format,
+        options,
+    }
+    .run_alone(&args.file, output, None)
 }

@@ -177,6 +177,7 @@ pub(crate) fn run(args: &Args) -> Result {
     options.surface = args.surface.surface()?;
     options.flip = args.surface.flip;
     let mut conversion = Conversion::new(&args.input, &args.output)?;
+    conversion.named_files.extend(displace.clone());
     conversion.reader.are_patches = matches!(args.surface.patch, Some(Patch::Rect | Patch::Tri));
 
     let texels = displace.as_deref().map(Texels::open).transpose()?;

@@ -59,7 +59,7 @@ pub(crate) struct Args {
     time: Option<f32>,
 
     /// Another folder to look for textures in. Give it as often as needed
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "FOLDER", value_parser = crate::input_args::folder)]
     textures: Vec<PathBuf>,
 
     #[command(flatten)]

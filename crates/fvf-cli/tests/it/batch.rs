@@ -76,3 +76,11 @@ fn it_needs_models_and_a_folder() {
     folder.refuses("convert in -o out.glb", 2, &["folder"]);
     assert_eq!(folder.list(""), ["in"]);
 }
+
+#[test]
+fn models_converted_in_place_are_not_converted_again() {
+    let folder = Folder::new();
+    folder.write("m/a.x", "xof 0303txt 0032 Mesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;; }");
+    (0..2).for_each(|_| drop(folder.line("convert m -o m", 0)));
+    assert_eq!(folder.list("m"), ["a.glb", "a.x", "a.x.glb"]);
+}

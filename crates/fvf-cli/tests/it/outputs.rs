@@ -99,3 +99,21 @@ fn an_interrupt_leaves_the_old_output_and_nothing_else() {
     assert_eq!(folder.list(""), ["a.vb", "b.csv"]);
     assert_eq!(folder.text("b.csv"), "old");
 }
+
+#[test]
+fn an_index_buffer_replaces_no_input_and_not_its_vertices() {
+    let folder = Folder::new();
+    let files = [
+        ("a.vb", &[0; 36][..]),
+        ("a.toml", b"file = 'a.vb'\nlayout = 'xyz'"),
+        ("s.json", b"{}"),
+        ("l.h", b"xyz"),
+    ];
+    files.iter().for_each(|(name, bytes)| _ = folder.write(name, bytes));
+    let process = "process a.toml --state s.json --to @l.h -o b.bin --index-output";
+    for name in ["a.vb", "s.json", "./l.h"] {
+        folder.refuses(&format!("{process} {name}"), 1, &["is also an input"]);
+    }
+    folder.refuses(&format!("{process} ./b.bin"), 2, &["a file of its own"]);
+    assert!(files.iter().all(|(name, bytes)| folder.read(name) == *bytes));
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, in_workspace};
 
 /// A quad in a frame that moves it by 5 along z, and an object of no known template.
 const MODEL: &str = "xof 0303txt 0032
@@ -55,4 +55,57 @@ fn an_error_gives_its_line() {
     folder.write("a.x", MODEL.replace("0,1,2,3;;", "0,1,two,3;;"));
     folder.refuses("convert a.x -o a.glb", 1, &["a.x", "line 4", "two"]);
     folder.refuses("convert a.x --encoding bin -o a.glb", 2, &["--encoding"]);
+}
+
+/// A triangle with a texture, bound to two bones, of which one has keys at frames 0, 1 and 2.
+const SKINNED: &str = "xof 0303txt 0032
+Frame a {} Frame b {}
+Mesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;; MeshTextureCoords { 3; 0;0;, 0;1;, 1;0;; }
+  MeshMaterialList { 1; 1; 0;; Material { 1;1;1;1;; 0; 0;0;0;; 0;0;0;; TextureFilename { \"ribs.tga\"; } } }
+  SkinWeights { \"a\"; 2; 0,1; 0.5,0.25; 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; }
+  SkinWeights { \"b\"; 3; 0,1,2; 0.5,0.75,1; 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; } }
+AnimationSet go { Animation { { a } AnimationKey { 2; 3; 0;3;0,0,0;;, 1;3;1,0,0;;, 2;3;4,0,0;;; } } }";
+
+#[test]
+fn a_texture_goes_beside_the_output_under_its_own_name_if_that_is_free() {
+    let (folder, texture) =
+        (Folder::new(), std::fs::read(in_workspace("samples/ribs.tga")).unwrap());
+    folder.write("in/a.x", SKINNED).write("in/ribs.tga", &texture).write("taken/ribs.tga", "mine");
+    for output in ["b.x", "in/b.x", "taken/b.x"] {
+        folder.line(&format!("convert in/a.x --ticks-per-second 30 -o {output}"), 0);
+    }
+    assert!(folder.text("b.x").contains("\"ribs.tga\"") && folder.read("ribs.tga") == texture);
+    assert_eq!(folder.list("in"), ["a.x", "b.x", "ribs.tga"]);
+    assert!(
+        folder.text("taken/b.x").contains("\"b.x.0.png\"")
+            && folder.text("taken/ribs.tga") == "mine"
+    );
+}
+
+#[test]
+fn keys_come_back_from_gltf_at_the_rate_asked_for() {
+    let folder = Folder::new();
+    folder.write("a.x", SKINNED).line("convert a.x -o a.glb", 0);
+    folder.line("convert a.glb --ticks-per-second 30 -o b.x", 0);
+    let text = folder.text("b.x").replace(|c: char| c.is_whitespace(), "");
+    assert!(text.contains("AnimTicksPerSecond{30;}") && text.contains("2;3;4.0"), "{text}");
+}
+
+#[test]
+fn a_skin_becomes_weights_that_sum_to_one() {
+    let folder = Folder::new();
+    folder.write("a.x", SKINNED).line("convert a.x --to blendweight:float1 -o a.bin", 0);
+    assert_eq!(folder.rows("a.bin"), [[0.5], [0.25], [0.0]]);
+    folder.line("convert a.x --to blendweight:ubyte4n,blendindices:ubyte4 -o a.bin", 0);
+    let sums = folder
+        .read("a.bin")
+        .chunks(8)
+        .map(|v| v[..4].iter().map(|&w| u32::from(w)).sum())
+        .collect::<Vec<u32>>();
+    assert_eq!(sums, [255; 3]);
+
+    let third =
+        "SkinWeights { \"c\"; 1; 0; 1; 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; } SkinWeights { \"a\"";
+    folder.write("b.x", SKINNED.replace("SkinWeights { \"a\"", third) + " Frame c {}");
+    folder.refuses("convert b.x --to xyzb1 -o b.bin", 1, &["has 3 bones", "LASTBETA_UBYTE4"]);
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use fvf::{Element, Layout};
+use fvf::{Element, ElementType, Layout, Semantic, Usage};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::{Handedness, Material, TextureSlot};
@@ -50,6 +50,13 @@ pub(super) struct ElementExtras {
     /// Whether the standard attribute reads the type's range as −1 to 1.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) biased: bool,
+}
+
+impl ElementExtras {
+    pub(super) fn attribute(&self) -> Option<(Semantic, ElementType)> {
+        let semantic = Semantic::new(Usage::from_name(&self.usage)?, self.usage_index);
+        Some((semantic, ElementType::from_name(&self.ty)?))
+    }
 }
 
 impl From<&Element> for ElementExtras {

@@ -1,7 +1,7 @@
 //! The attributes that a mesh is exported with, for telling what an editor has changed.
 
 use fvf::{Element, Usage};
-use glam::{Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 use super::attributes::Attributes;
 use super::source::TILE;
@@ -17,7 +17,11 @@ pub(crate) struct Shown {
     pub(crate) values: Vec<Vec4>,
     /// Whether it is a direction at unit length.
     pub(crate) is_unit: bool,
+    /// Whether it is the last attribute that shows a direction, and so turns with its object.
+    pub(crate) turns: bool,
     bias: Bias,
+    /// The factors that carry a direction into glTF's space, where the attribute has not done so.
+    unmirrored: Vec3,
     /// The factors that carry a value between the two spaces.
     signs: Vec4,
 }
@@ -63,6 +67,9 @@ pub(crate) fn shown(mesh: &Mesh<'_>, handedness: Handedness) -> Vec<Shown> {
                 components,
                 values,
                 is_unit,
+                turns: element.semantic.usage.is_direction()
+                    && standard.is_some() == carried.standard.is_some(),
+                unmirrored: if is_unit { Vec3::ONE } else { mirror * signs[0].truncate() },
                 bias: source.bias,
                 signs: signs[0],
             });
@@ -72,6 +79,19 @@ pub(crate) fn shown(mesh: &Mesh<'_>, handedness: Handedness) -> Vec<Shown> {
 }
 
 impl Shown {
+    /// A value of this direction after its object has moved by `motion`. It keeps its length.
+    pub(crate) fn turned(&self, value: Vec4, motion: Mat4) -> Vec4 {
+        let is_normal = self.element.semantic.usage == Usage::Normal;
+        let matrix = if is_normal { motion.inverse().transpose() } else { motion };
+        let bias = if self.is_unit { Bias::NONE } else { self.bias };
+        let old = bias.remove(value).truncate() * self.unmirrored;
+        let new = matrix.transform_vector3(old).normalize_or_zero() * old.length();
+        // Blender's rounding of a matrix that only moves must not change the bits of a float.
+        if new.distance(old) <= 1e-5 * old.length() {
+            return value;
+        }
+        bias.apply((new * self.unmirrored).extend(0.0)).with_w(value.w)
+    }
     /// What the element should hold for this attribute to show `new`, given what it holds now. A
     /// direction keeps its length.
     pub(crate) fn stored(&self, new: Vec4, old: Vec4) -> Vec4 {

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use fvf::{ElementType, Semantic};
 use glam::{Mat4, Vec4Swizzles};
 
 use super::shape::Shape;
+use super::{names, weights};
 use crate::gltf::read::{File, Geometry};
 use crate::gltf::{ReadError, VERTEX_ID};
 use crate::scene::{Handedness, Scene};
@@ -14,6 +16,10 @@ pub(super) struct Edited {
     pub(super) meshes: Vec<EditedMesh>,
     /// The original's number for each vertex, where it has one. Empty if none does.
     pub(super) ids: Vec<Option<u32>>,
+    /// Whether it has the original's meshes by name. They are then in the original's order.
+    pub(super) is_named: bool,
+    /// The space and the attributes that its meshes were exported from, for those that say.
+    pub(super) origins: Vec<(Handedness, Vec<(Semantic, ElementType)>)>,
     pub(super) is_from_blender: bool,
     pub(super) notes: Vec<String>,
 }
@@ -22,33 +28,48 @@ pub(super) struct EditedMesh {
     /// Its first vertex in [`Edited::shape`].
     pub(super) first: usize,
     pub(super) geometry: Geometry,
+    /// How many nodes show it.
+    pub(super) instances: usize,
     /// Where it is, if it is shown once.
     pub(super) world: Option<Mat4>,
 }
 
 impl Edited {
-    pub(super) fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self, ReadError> {
+    pub(super) fn read(
+        bytes: &[u8],
+        folder: Option<&Path>,
+        original: &Scene<'_>,
+    ) -> Result<Self, ReadError> {
         let file = File::open(bytes, folder)?;
         let (nodes, places) = file.nodes(Handedness::Right)?;
         let frames = Scene { nodes, ..Scene::default() };
         let (pose, mut worlds) = (frames.pose(), vec![Vec::new(); file.root.meshes.len()]);
+        let mut skins = vec![None; worlds.len()];
         for (node, place) in file.root.nodes.iter().zip(places) {
-            node.mesh
-                .and_then(|mesh| worlds.get_mut(mesh))
-                .into_iter()
-                .for_each(|all| all.push(pose.world(place)));
+            if let Some(mesh) = node.mesh.filter(|&mesh| mesh < worlds.len()) {
+                worlds[mesh].push(pose.world(place));
+                skins[mesh] = node.skin;
+            }
         }
 
-        let (generator, mut notes) = (&file.root.asset.generator, Vec::new());
-        let mixes_colors = generator.contains("Blender I/O v3.4.");
+        let exported =
+            original.meshes.iter().enumerate().filter(|(_, mesh)| !mesh.vertices.is_empty());
+        let (numbers, old_names): (Vec<_>, Vec<_>) =
+            exported.map(|(n, mesh)| (n, &*mesh.name)).unzip();
+        let named = names::places(
+            &old_names,
+            &Vec::from_iter(file.root.meshes.iter().map(|mesh| &*mesh.name)),
+        );
+        let is_named = named.is_some();
+        let order = named.unwrap_or_else(|| (0..worlds.len()).collect());
+
+        let mixes_colors = file.has_mixed_colors();
+        let notes = Vec::from_iter(mixes_colors.then(|| "Blender 3.4 exports colours onto the wrong vertices, so colours keep their old values".into()));
         let (mut shape, mut meshes, mut ids) = (Shape::default(), Vec::new(), Vec::new());
-        for (index, worlds) in worlds.into_iter().enumerate() {
+        for (rank, index) in order.into_iter().enumerate() {
             let (mut geometry, first) = (file.geometry(index)?, shape.positions.len());
-            let columns = geometry.columns.len();
             geometry.columns.retain(|name, _| !(mixes_colors && name.starts_with("COLOR_")));
-            if geometry.columns.len() < columns && notes.is_empty() {
-                notes.push("Blender 3.4 exports colours onto the wrong vertices, so colours keep their old values".into());
-            }
+            let (number, worlds) = (if is_named { numbers[rank] } else { 0 }, &worlds[index]);
             let column =
                 |name| geometry.columns.get(name).into_iter().flat_map(|column| &column.values);
             shape.positions.extend(column("POSITION").map(|value| value.xyz()));
@@ -57,8 +78,8 @@ impl Edited {
             ids.extend(
                 column(VERTEX_ID).map(|id| Some(id.x as u32).filter(|&whole| whole as f32 == id.x)),
             );
-            shape.positions.resize(first + geometry.count, Default::default());
-            shape.uvs.resize(first + geometry.count, Default::default());
+            let weights = weights::of_edit(&file, skins[index], &geometry);
+            shape.close_mesh(number, &(first..first + geometry.count), weights);
             ids.resize(first + geometry.count, None);
             geometry
                 .draws
@@ -67,13 +88,16 @@ impl Edited {
             meshes.push(EditedMesh {
                 first,
                 geometry,
+                instances: worlds.len(),
                 world: worlds.first().copied().filter(|_| worlds.len() == 1),
             });
         }
         if ids.iter().all(Option::is_none) {
             ids.clear();
         }
-        Ok(Self { shape, meshes, ids, notes, is_from_blender: generator.contains("Blender") })
+        let origins = (0..meshes.len()).filter_map(|mesh| file.origin(mesh)).collect();
+        let is_from_blender = file.root.asset.generator.contains("Blender");
+        Ok(Self { shape, meshes, ids, is_named, origins, is_from_blender, notes })
     }
 
     pub(super) fn mesh_of(&self, vertex: u32) -> usize {

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use fvf::Semantic;
 use fvf::codec::Misfit;
+use fvf::{ElementType, Semantic};
 
 use crate::gltf::VERTEX_ID;
+use crate::scene::Handedness;
 
 /// Why an edit cannot go back into its file.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +20,39 @@ pub enum Error {
         "a .{0} file has no vertex buffers to write into; convert the edit to that format instead"
     )]
     Format(&'static str),
+    /// The edit was exported from this space, and the original is read in the other.
+    #[error("the edit was exported from {}-handed data, but the original is not read as such", if *.0 == Handedness::Right { "right" } else { "left" })]
+    Handedness(Handedness),
+    /// The edit was exported with an element that the original is read without.
+    #[error("the edit was exported with {semantic} as {ty}, which the original's layout lacks")]
+    OtherLayout {
+        /// The element's meaning.
+        semantic: Semantic,
+        /// Its type.
+        ty: ElementType,
+    },
+    /// Two meshes could be taken for each other, and the edit has neither ids nor their names.
+    #[error(
+        "{first} and {second} have as many faces, and the edit lacks the names that tell them apart; keep every mesh and its name"
+    )]
+    Twins {
+        /// One mesh, in words.
+        first: String,
+        /// The other.
+        second: String,
+    },
+    /// An object was mirrored, which would turn its faces inside out.
+    #[error("{mesh} was mirrored as an object, but the order of its faces' corners cannot change")]
+    Mirrored {
+        /// The mesh, in words.
+        mesh: String,
+    },
+    /// A mesh is shown more often than it was.
+    #[error("the topology has changed: the edit has a new copy of {mesh}")]
+    Duplicated {
+        /// The mesh, in words.
+        mesh: String,
+    },
     /// The edit has a primitive that the original does not.
     #[error(
         "the topology has changed: the edit's primitive at {position:?} is not one of the original's{}",

@@ -15,17 +15,20 @@
 
 mod edited;
 mod error;
+mod names;
 mod original;
 mod pairing;
 mod patches;
 mod shape;
 mod values;
+mod weights;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use fvf::Semantic;
+use fvf::{ElementType, Semantic};
 
+use crate::scene::{Mesh, Scene};
 use crate::{FileBytes, Input};
 use edited::Edited;
 pub use error::Error;
@@ -83,9 +86,13 @@ pub fn plan<'a>(
         return Err(Error::Format(original.format_name()));
     }
     let bytes = FileBytes::open(edited)?;
-    let edited = Edited::read(&bytes, edited.parent())
+    let edited = Edited::read(&bytes, edited.parent(), &scene)
         .map_err(|source| crate::Error::Gltf { path: edited.into(), source })?;
-    let source = Original::new(&scene);
+    check_origins(&scene, &edited)?;
+    let mut source = Original::new(&scene);
+    if !edited.is_named {
+        source.shape.meshes.fill(0);
+    }
     let pairing = pairing::pair(&source, &edited)?;
 
     let mut injection = Injection {
@@ -106,7 +113,34 @@ pub fn plan<'a>(
         clamp: options.clamp,
     };
     comparison.apply(&buffers, &mut injection)?;
+    if let count @ 1.. = weights::changed(&source.shape.weights, &edited.shape.weights, &pairing) {
+        injection.notes.push(format!(
+            "{count} vertices have other skin weights in the edit, which cannot be written back"
+        ));
+    }
     Ok(injection)
+}
+
+/// Refuses an edit that says it was exported with other options.
+fn check_origins(scene: &Scene<'_>, edited: &Edited) -> Result<(), Error> {
+    for (handedness, attributes) in &edited.origins {
+        if *handedness != scene.handedness {
+            return Err(Error::Handedness(*handedness));
+        }
+        // A program that edits a scene may turn its attributes into floats.
+        let has = |mesh: &Mesh<'_>, &(semantic, ty): &(Semantic, ElementType)| {
+            let mut elements = mesh.vertices.layout().elements().iter();
+            elements.any(|e| {
+                e.semantic == semantic
+                    && (e.ty == ty || ElementType::floats(e.ty.components()) == Some(ty))
+            })
+        };
+        let is_lacking = |attribute: &&_| !scene.meshes.iter().any(|mesh| has(mesh, attribute));
+        if let Some(&(semantic, ty)) = attributes.iter().find(is_lacking) {
+            return Err(Error::OtherLayout { semantic, ty });
+        }
+    }
+    Ok(())
 }
 
 impl Injection<'_> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{Mat4, Vec4, Vec4Swizzles};
 
 use super::shape::Shape;
+use super::weights;
 use crate::gltf::{Shown, shown};
 use crate::scene::{Scene, label};
 
@@ -19,7 +20,10 @@ pub(super) struct OriginalMesh {
     pub(super) name: String,
     /// Its place among the vertices of [`Original::shape`].
     pub(super) vertices: Range<usize>,
+    pub(super) primitives: usize,
     pub(super) attributes: Vec<Shown>,
+    /// How many frames show it.
+    pub(super) instances: usize,
     /// Where the export put it, if it is rigid and shown once.
     pub(super) world: Option<Mat4>,
 }
@@ -39,8 +43,8 @@ impl<'s> Original<'s> {
                 |name| attributes.iter().find(|a| a.name == name).map_or(&[][..], |a| &a.values);
             shape.positions.extend(column("POSITION").iter().map(|value| value.xyz()));
             shape.uvs.extend(column("TEXCOORD_0").iter().copied().map(Vec4::xy));
-            shape.positions.resize(vertices.end, Default::default());
-            shape.uvs.resize(vertices.end, Default::default());
+            shape.close_mesh(index, &vertices, weights::of_original(scene, mesh));
+            let first_primitive = shape.primitives.len();
 
             let rigid = worlds.first().copied().filter(|_| mesh.skin.is_none());
             let swaps = scene.handedness.swaps_corners_under(rigid.unwrap_or_default());
@@ -59,7 +63,9 @@ impl<'s> Original<'s> {
             meshes.push(OriginalMesh {
                 name: label("mesh", index, &mesh.name),
                 vertices,
+                primitives: shape.primitives.len() - first_primitive,
                 attributes,
+                instances: worlds.len(),
                 world,
             });
         }

@@ -19,6 +19,14 @@ pub(super) type Pairing = Vec<(u32, u32)>;
 
 pub(super) fn pair(original: &Original<'_>, edited: &Edited) -> Result<Pairing, Error> {
     let (old, new, has_ids) = (&original.shape, &edited.shape, !edited.ids.is_empty());
+    if !has_ids && !edited.is_named {
+        let mut sizes = HashMap::default();
+        for mesh in original.meshes.iter().filter(|mesh| mesh.primitives > 0) {
+            if let Some(first) = sizes.insert(mesh.primitives, &mesh.name) {
+                return Err(Error::Twins { first: first.clone(), second: mesh.name.clone() });
+            }
+        }
+    }
     let mut pairer = Pairer::new(old, new);
     if has_ids {
         let id = |vertex: u32| {
@@ -27,7 +35,7 @@ pub(super) fn pair(original: &Original<'_>, edited: &Edited) -> Result<Pairing, 
         pairer.pair_if_identical(id);
         pairer.pair_by(Some, id, Ties::InOrder);
         // A merge leaves one id for all the vertices at a point.
-        let place = |vertex: u32| Some(bits(old.positions[vertex as usize]));
+        let place = |vertex: u32| Some(position(old, vertex));
         pairer.pair_by(place, |vertex| place(id(vertex)?), Ties::InOrder);
     } else if !pairer.pair_in_order() {
         pairer.pair_by(
@@ -68,14 +76,17 @@ pub(super) fn pair(original: &Original<'_>, edited: &Edited) -> Result<Pairing, 
     Ok(pairs)
 }
 
-fn position(shape: &Shape, vertex: u32) -> [u32; 3] {
-    bits(shape.positions[vertex as usize])
+/// A mesh, and the bits of a vector in it.
+type Key = (u32, [u32; 3]);
+
+fn position(shape: &Shape, vertex: u32) -> Key {
+    (shape.meshes[vertex as usize], bits(shape.positions[vertex as usize]))
 }
 
 /// Blender turns v into 1 − v and back, which rounds it. Doing the same first makes both alike.
-fn uv(shape: &Shape, vertex: u32) -> [u32; 3] {
+fn uv(shape: &Shape, vertex: u32) -> Key {
     let uv = shape.uvs[vertex as usize];
-    bits(uv.with_y(1.0 - (1.0 - uv.y)).extend(0.0))
+    (shape.meshes[vertex as usize], bits(uv.with_y(1.0 - (1.0 - uv.y)).extend(0.0)))
 }
 
 /// What to do where several primitives of the original have one key.

@@ -30,8 +30,8 @@ struct Subject<'a> {
     pairs: &'a [(u32, u32)],
     /// For each mesh of the edit, how its object has moved, if it has.
     motions: Vec<Option<Mat4>>,
-    /// The largest coordinate, where positions go through arithmetic that rounds them.
-    rounded_size: f32,
+    /// How far positions move where they go through arithmetic that rounds them.
+    position_noise: f32,
     moved: Vec<bool>,
 }
 
@@ -44,7 +44,7 @@ impl Comparison<'_> {
         let mut turned = 0;
         let meshes = self.original.scene.meshes.iter().zip(&self.original.meshes);
         for ((mesh, shown), binding) in meshes.zip(&buffers.meshes) {
-            let mut subject = self.subject(mesh, shown);
+            let mut subject = self.subject(mesh, shown)?;
             // Positions come first, since they decide whose normals count.
             let mut attributes = Vec::from_iter(&shown.attributes);
             attributes.sort_by_key(|attribute| {
@@ -99,7 +99,11 @@ impl Comparison<'_> {
         self.normals == Normals::All || self.normals == Normals::Moved && has_moved
     }
 
-    fn subject<'a>(&'a self, mesh: &'a Mesh<'a>, shown: &'a OriginalMesh) -> Subject<'a> {
+    fn subject<'a>(
+        &'a self,
+        mesh: &'a Mesh<'a>,
+        shown: &'a OriginalMesh,
+    ) -> Result<Subject<'a>, Error> {
         let [start, end] = [shown.vertices.start, shown.vertices.end]
             .map(|at| self.pairing.partition_point(|pair| (pair.0 as usize) < at));
         let pairs = &self.pairing[start..end];
@@ -116,29 +120,33 @@ impl Comparison<'_> {
             };
             motions[index] =
                 worlds.filter(has_moved).and_then(|(old, new)| Some(old.try_inverse()? * new));
+            if motions[index].is_some_and(|motion| motion.determinant() < 0.0) {
+                return Err(Error::Mirrored { mesh: shown.name.clone() });
+            }
+            if self.edited.meshes[index].instances > shown.instances.max(1) {
+                return Err(Error::Duplicated { mesh: shown.name.clone() });
+            }
+        }
+        let mut moved = vec![false; mesh.vertices.len()];
+        for &(vertex, copy) in pairs {
+            moved[vertex as usize - shown.vertices.start] |=
+                motions[self.edited.mesh_of(copy)].is_some();
         }
         // Blender poses a skinned mesh on the way in and out.
-        let is_rounded = mesh.skin.is_some() && self.edited.is_from_blender
-            || motions.iter().any(Option::is_some);
-        let size = mesh
-            .bounds()
-            .filter(|_| is_rounded)
-            .map_or(0.0, |[low, high]| low.abs().max(high.abs()).max_element());
-        Subject {
-            mesh,
-            shown,
-            pairs,
-            motions,
-            rounded_size: size,
-            moved: vec![false; mesh.vertices.len()],
-        }
+        let is_posed = mesh.skin.is_some() && self.edited.is_from_blender;
+        let share = if is_posed { 1e-4 } else { 2e-5 };
+        let bounds =
+            (is_posed || motions.iter().any(Option::is_some)).then(|| mesh.bounds()).flatten();
+        let position_noise =
+            bounds.map_or(0.0, |[low, high]| share * low.abs().max(high.abs()).max_element());
+        Ok(Subject { mesh, shown, pairs, motions, position_noise, moved })
     }
 
     /// How far an editor's own rounding can move a component that is `old`.
     fn noise(&self, subject: &Subject<'_>, attribute: &Shown, old: f32) -> f32 {
         let blender = f32::from(self.edited.is_from_blender);
         match attribute.name.as_bytes() {
-            b"POSITION" => 2e-5 * subject.rounded_size,
+            b"POSITION" => subject.position_noise,
             // Blender keeps normals to 16 bits against the faces, and colours as bytes of sRGB.
             _ if attribute.is_unit => 5e-4 + 0.01 * blender,
             name if name.starts_with(b"COLOR_") => 0.006 * blender,
@@ -203,17 +211,19 @@ impl Comparison<'_> {
     ) -> Option<Vec4> {
         let index = self.edited.mesh_of(vertex);
         let mesh = &self.edited.meshes[index];
-        let column = mesh.geometry.columns.get(&attribute.name)?;
-        let new = column.values[vertex as usize - mesh.first];
-        let new =
-            Vec4::from([0, 1, 2, 3].map(|n| if n < column.components { new[n] } else { old[n] }));
-        Some(match (subject.motions[index], &*attribute.name) {
-            (Some(motion), "POSITION") => motion.transform_point3(new.truncate()).extend(1.0),
-            (Some(motion), "NORMAL") => {
-                motion.inverse().transpose().transform_vector3(new.truncate()).extend(0.0)
+        let new = mesh.geometry.columns.get(&attribute.name).map(|column| {
+            let new = column.values[vertex as usize - mesh.first];
+            Vec4::from([0, 1, 2, 3].map(|n| if n < column.components { new[n] } else { old[n] }))
+        });
+        match subject.motions[index] {
+            Some(motion) if attribute.name == "POSITION" => {
+                Some(motion.transform_point3(new?.truncate()).extend(1.0))
             }
-            (Some(motion), "TANGENT") => motion.transform_vector3(new.truncate()).extend(new.w),
+            // Editors export few directions, but all that are stored must turn.
+            Some(motion) if attribute.turns && self.normals != Normals::Keep => {
+                Some(attribute.turned(new.unwrap_or(old), motion))
+            }
             _ => new,
-        })
+        }
     }
 }

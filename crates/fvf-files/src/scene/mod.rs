@@ -45,6 +45,8 @@ pub struct Scene<'a> {
     pub materials: Vec<Material>,
     /// The animations.
     pub clips: Vec<Clip>,
+    /// The rate in which a `.x` file counts their times, where one is known.
+    pub ticks_per_second: Option<f64>,
     /// The bytes of each texture file that is at hand, by the name that a material gives it.
     pub images: BTreeMap<String, Arc<[u8]>>,
     /// Which way z points in all of the above.
@@ -117,6 +119,7 @@ impl Scene<'_> {
             meshes,
             materials: self.materials.clone(),
             clips: self.clips.clone(),
+            ticks_per_second: self.ticks_per_second,
             images: self.images.clone(),
             handedness: self.handedness,
             numbered: false,
@@ -126,9 +129,29 @@ impl Scene<'_> {
 
     /// The same scene, with a copy of whatever it borrowed.
     pub fn into_owned(self) -> Scene<'static> {
-        let Self { nodes, meshes, materials, clips, images, handedness, numbered, notes } = self;
+        let Self {
+            nodes,
+            meshes,
+            materials,
+            clips,
+            ticks_per_second,
+            images,
+            handedness,
+            numbered,
+            notes,
+        } = self;
         let meshes = meshes.into_iter().map(Mesh::into_owned).collect();
-        Scene { nodes, meshes, materials, clips, images, handedness, numbered, notes }
+        Scene {
+            nodes,
+            meshes,
+            materials,
+            clips,
+            ticks_per_second,
+            images,
+            handedness,
+            numbered,
+            notes,
+        }
     }
 }
 

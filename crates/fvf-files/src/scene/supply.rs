@@ -39,18 +39,43 @@ impl Mesh<'_> {
                 }
             }
         }
-        if let Some(skin) = self.skin.as_ref().filter(|_| needs(Usage::BlendIndices)) {
-            // Direct3D derives the last weight, so there is one more joint than there are weights.
-            let joints = to
-                .find(Usage::BlendWeight)
-                .map_or(1, |element| (element.ty.components() + 1).min(4));
-            let (indices, weights) = heaviest(skin, self.vertices.len(), joints);
-            self.set_attribute(Usage::BlendIndices, &indices)?;
+        let is_indexed = needs(Usage::BlendIndices);
+        let is_plain = needs(Usage::BlendWeight)
+            && to.find(Usage::BlendIndices).is_none()
+            && self.bones_beyond(to).is_none();
+        if let Some(skin) = self.skin.as_ref().filter(|_| is_indexed || is_plain) {
+            let (indices, mut weights) = heaviest(skin, self.vertices.len(), blended(to));
+            let field =
+                to.find(Usage::BlendWeight).and_then(|element| element.ty.format().field(0));
+            if let Some(steps) =
+                field.map(|field| field.scale() as f32).filter(|&steps| steps > 1.0)
+            {
+                weights.iter_mut().for_each(|weights| *weights = rounded(*weights, steps));
+            }
+            if is_indexed {
+                self.set_attribute(Usage::BlendIndices, &indices)?;
+                made.push(Usage::BlendIndices);
+            } else {
+                weights
+                    .iter_mut()
+                    .zip(indices)
+                    .for_each(|(weights, joints)| *weights = by_joint(*weights, joints));
+            }
             self.set_attribute(Usage::BlendWeight, &weights)?;
-            made.extend([Usage::BlendWeight, Usage::BlendIndices]);
+            made.push(Usage::BlendWeight);
         }
         self.bias_directions(to)?;
         Ok(made)
+    }
+
+    /// The bones of the skin, if `to` wants weights that the mesh lacks, has no indices, and so can
+    /// blend fewer than that.
+    pub fn bones_beyond(&self, to: &Layout) -> Option<usize> {
+        let is_plain =
+            to.find(Usage::BlendWeight).is_some() && to.find(Usage::BlendIndices).is_none();
+        let lacks = self.vertices.layout().find(Usage::BlendWeight).is_none();
+        Some(self.skin.as_ref()?.joints.len())
+            .filter(|&bones| is_plain && lacks && bones > blended(to))
     }
 
     /// Moves signed directions into the range of the unsigned types that `to` has for them.
@@ -95,6 +120,24 @@ impl Mesh<'_> {
             .map(|sum| sum.truncate().normalize_or(Vec3::X).extend(sum.w.signum()))
             .collect()
     }
+}
+
+/// Direct3D derives the last weight, so a vertex blends one more joint than it has weights.
+fn blended(layout: &Layout) -> usize {
+    layout.find(Usage::BlendWeight).map_or(1, |element| (element.ty.components() + 1).min(4))
+}
+
+/// Weights in whole `steps` that still sum to 1. The first, which is the heaviest, makes it so.
+fn rounded(weights: [f32; 4], steps: f32) -> [f32; 4] {
+    let [_, b, c, d] = weights.map(|weight| (weight * steps).round());
+    [steps - b - c - d, b, c, d].map(|count| count / steps)
+}
+
+/// The weights in the order of their joints, which are below 4.
+fn by_joint(weights: [f32; 4], joints: [f32; 4]) -> [f32; 4] {
+    let mut ordered = [0.0; 4];
+    joints.into_iter().zip(weights).for_each(|(joint, weight)| ordered[joint as usize] += weight);
+    ordered
 }
 
 /// For each vertex, its `count` heaviest joints and their weights, which sum to 1.

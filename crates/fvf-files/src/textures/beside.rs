@@ -2,9 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{portable, quoted};
+use image::ImageFormat;
+
+use super::decode::format;
+use super::{Search, portable, quoted};
 use crate::scene::Scene;
 
 /// Files that are to be written.
@@ -29,17 +33,34 @@ pub(crate) fn add_beside(
     Some(name)
 }
 
-/// Adds every image to `files`, and returns the scene with its materials naming those.
+/// The name that a texture can have beside `model` with its file unchanged. It is added to `files`
+/// unless it is there already. `None` if the name is taken, or is not one for such a file.
+fn keep_beside(texture: &str, file: &[u8], model: &Path, files: &mut Files) -> Option<String> {
+    let folder = Path::new(".").join(model.parent()?);
+    let found = Search::new(&[folder]).find(texture);
+    if let Some(path) = found {
+        return fs::read(path).is_ok_and(|there| there == file).then(|| texture.to_owned());
+    }
+    let name = texture.rsplit(['/', '\\', ':']).next()?.replace(char::is_control, "_");
+    let path = model.with_file_name(&name);
+    let is_free = path.symlink_metadata().is_err() && files.iter().all(|(other, _)| *other != path);
+    (is_free && ImageFormat::from_path(&name).ok() == Some(format(file))).then(|| {
+        files.push((path, file.to_vec()));
+        name
+    })
+}
+
+/// Puts every image beside `model`, and returns the scene with its materials naming those files.
 pub(crate) fn set_beside<'s, 'a>(
     scene: &'s Scene<'a>,
     model: &Path,
     files: &mut Files,
     notes: &mut Vec<String>,
 ) -> Cow<'s, Scene<'a>> {
-    let renamed = scene
-        .images
-        .keys()
-        .filter_map(|old| Some((old, add_beside(scene, old, model, files, notes)?)));
+    let renamed = scene.images.iter().filter_map(|(old, file)| {
+        let kept = keep_beside(old, file, model, files);
+        Some((old, kept.or_else(|| add_beside(scene, old, model, files, notes))?))
+    });
     let (renamed, mut scene) = (BTreeMap::from_iter(renamed), Cow::Borrowed(scene));
     if !renamed.is_empty() {
         for name in

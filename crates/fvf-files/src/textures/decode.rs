@@ -49,7 +49,7 @@ pub(super) fn decode_floats(file: &[u8]) -> Result<Rgba32FImage, DecodeError> {
 }
 
 /// TGA is the one format with no signature.
-fn format(file: &[u8]) -> ImageFormat {
+pub(super) fn format(file: &[u8]) -> ImageFormat {
     use ImageFormat::{Bmp, Dds, Jpeg, Png, Tga};
     image::guess_format(file).ok().filter(|f| matches!(f, Bmp | Dds | Jpeg | Png)).unwrap_or(Tga)
 }

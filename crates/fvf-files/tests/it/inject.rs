@@ -240,6 +240,7 @@ fn real_models_go_through_blender_unchanged_or_as_edited() {
     for file in [
         "dxsdk-samples/Squid",
         "dxsdk-legacy/soldier",
+        "dxsdk-legacy/lizardSIG",
         "dxsdk-legacy/carglass",
         "directxtktest/ToyRobot",
     ] {

@@ -6,6 +6,7 @@ mod gltf_input;
 mod gltf_scenes;
 mod guess;
 mod inject;
+mod inject_objects;
 mod limits;
 mod preview;
 mod processing;

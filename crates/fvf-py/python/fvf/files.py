@@ -26,6 +26,8 @@ class _Opening(NamedTuple):
     recipe: _Path | None
     raw: str | None
     right_handed: bool
+    animations: Sequence[_Path] = ()
+    ticks_per_second: float | None = None
 
 
 def _toml(value: Any) -> str:
@@ -56,13 +58,20 @@ def load(
     recipe: _Path | None = None,
     right_handed: bool = False,
     textures: Sequence[_Path] = (),
+    animations: Sequence[_Path] = (),
+    ticks_per_second: float | None = None,
     **raw: Any,
 ) -> Scene:
     """Reads a .x, .sdkmesh, .glb or .gltf file, a recipe, or raw buffers.
 
-    Textures are looked for in the model's folder, and then in the folders `textures`.
+    Textures are looked for in the model's folder, and then in the folders `textures`. `animations`
+    are .sdkmesh_anim files, and `ticks_per_second` is the rate of a .x file's keys.
     """
-    return _from_native(_fvf.load(_opening(path, recipe, right_handed, raw), list(textures)))
+    if ticks_per_second is not None and not 0 < ticks_per_second < float("inf"):
+        raise ValueError(f"ticks_per_second must be above 0, not {ticks_per_second}")
+    opening = _opening(path, recipe, right_handed, raw)
+    opening = opening._replace(animations=animations, ticks_per_second=ticks_per_second)
+    return _from_native(_fvf.load(opening, list(textures)))
 
 
 def save(

@@ -109,6 +109,7 @@ class Scene:
     images: dict[str, bytes] = field(default_factory=dict)
     right_handed: bool = False
     notes: list[str] = field(default_factory=list)
+    ticks_per_second: float | None = None
 
 
 def _floats(values: Any, *shape: int) -> Floats:
@@ -158,6 +159,7 @@ def _from_native(scene: dict[str, Any]) -> Scene:
         scene["images"],
         scene["right_handed"],
         scene["notes"],
+        scene["ticks_per_second"],
     )
 
 

@@ -68,7 +68,7 @@ impl<'a> File<'a> {
         if let Some(name) = root.extensions_required.iter().find(is_needed) {
             return Err(fault(
                 format!("extension {name:?}"),
-                "it is not supported; export without compression",
+                "the file requires it, but it is not supported; export without it",
             ));
         }
         // Buffers may name one file many times. It is read once, and counts once.

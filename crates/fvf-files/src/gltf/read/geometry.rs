@@ -122,6 +122,20 @@ impl File<'_> {
     }
 }
 
+impl Geometry {
+    /// The vertex, the joint and the weight of each weight above 0.
+    pub(crate) fn influences(&self) -> impl Iterator<Item = (usize, usize, f32)> {
+        let column = |name: &str, set| self.columns.get(&format!("{name}_{set}"));
+        let sets = (0..).map_while(move |set| column("JOINTS", set).zip(column("WEIGHTS", set)));
+        let vertices = sets
+            .flat_map(|(joints, weights)| joints.values.iter().zip(&weights.values).enumerate());
+        let all = vertices.flat_map(|(vertex, (joints, weights))| {
+            (0..4).map(move |n| (vertex, joints[n] as usize, weights[n]))
+        });
+        all.filter(|&(.., weight)| weight > 0.0)
+    }
+}
+
 impl Column {
     /// Gives vertices that lack the attribute a value that has no effect.
     fn pad(&mut self, name: &str, count: usize) {

@@ -13,6 +13,7 @@ use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use fvf::draw::Primitive;
+use fvf::{ElementType, Semantic};
 use glam::{Mat4, Quat, Vec3};
 use serde::Deserialize;
 
@@ -43,6 +44,12 @@ pub fn read(
     (scene.nodes, places) = file.nodes(scene.handedness)?;
     file.materials(&mut scene)?;
     file.clips(&places, &mut scene)?;
+    if file.root.extensions_used.iter().any(|name| name == "KHR_texture_transform") {
+        scene.notes.push("the materials' texture transforms are left out".into());
+    }
+    if file.has_mixed_colors() {
+        scene.notes.push("Blender 3.4 exports colours onto the wrong vertices; check them, or use a later Blender".into());
+    }
 
     // A mesh is read once for each skin and each winding that it is shown with.
     let pose = scene.pose();
@@ -71,6 +78,19 @@ pub fn read(
 }
 
 impl File<'_> {
+    /// Whether there are vertex colours from the one version of Blender that mixes them up.
+    pub(crate) fn has_mixed_colors(&self) -> bool {
+        let mut primitives = self.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+        self.root.asset.generator.contains("Blender I/O v3.4.")
+            && primitives.any(|primitive| primitive.attributes.contains_key("COLOR_0"))
+    }
+
+    /// The space and the element types that a mesh was exported from, if the file still says.
+    pub(crate) fn origin(&self, mesh: usize) -> Option<(Handedness, Vec<(Semantic, ElementType)>)> {
+        let MeshExtras { handedness, elements, .. } = self.extras(mesh)?;
+        Some((handedness, elements.iter().map(ElementExtras::attribute).collect::<Option<_>>()?))
+    }
+
     fn extras(&self, mesh: usize) -> Option<MeshExtras> {
         MeshExtras::deserialize(self.root.meshes.get(mesh)?.extras.get("fvf")?).ok()
     }
@@ -180,23 +200,9 @@ impl File<'_> {
                 weights: Vec::new(),
             });
         }
-        let column = |name: &str, set| geometry.columns.get(&format!("{name}_{set}"));
-        for (numbers, weights) in
-            (0..).map_while(|set| column("JOINTS", set).zip(column("WEIGHTS", set)))
-        {
-            for (vertex, (numbers, weights)) in
-                (0..).zip(numbers.values.iter().zip(&weights.values))
-            {
-                for (number, weight) in numbers
-                    .to_array()
-                    .into_iter()
-                    .zip(weights.to_array())
-                    .filter(|pair| pair.1 > 0.0)
-                {
-                    item(&joints, "joint", number as usize)?;
-                    joints[number as usize].weights.push((vertex, weight));
-                }
-            }
+        for (vertex, number, weight) in geometry.influences() {
+            item(&joints, "joint", number)?;
+            joints[number].weights.push((vertex as u32, weight));
         }
         Ok(Skin { joints })
     }

@@ -18,7 +18,8 @@ macro_rules! objects {
 
 objects! {
     Root {
-        asset: Asset, extensions_required: Vec<String>, buffers: Vec<Buffer>,
+        asset: Asset, extensions_used: Vec<String>, extensions_required: Vec<String>,
+        buffers: Vec<Buffer>,
         buffer_views: Vec<View>, accessors: Vec<Accessor>, meshes: Vec<Mesh>, nodes: Vec<Node>,
         skins: Vec<Skin>, animations: Vec<Animation>, materials: Vec<Material>,
         textures: Vec<Texture>, images: Vec<Image>

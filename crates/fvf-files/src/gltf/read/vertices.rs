@@ -72,8 +72,7 @@ pub(super) fn restore(
 
 impl<'g> Carriers<'g> {
     fn recorded(extras: &ElementExtras, columns: &mut BTreeMap<&str, &'g Column>) -> Option<Self> {
-        let semantic = Semantic::new(Usage::from_name(&extras.usage)?, extras.usage_index);
-        let ty = ElementType::from_name(&extras.ty).filter(|ty| ty.size() > 0)?;
+        let (semantic, ty) = extras.attribute().filter(|(_, ty)| ty.size() > 0)?;
         let method = Method::from_name(&extras.method)
             .filter(|&method| method == Method::Lookup)
             .unwrap_or_default();

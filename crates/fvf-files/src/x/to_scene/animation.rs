@@ -29,6 +29,10 @@ impl<'d> Reader<'d> {
             (first.unwrap_or_else(|| self.guess_rate(document)), Clip::default());
         for object in &document.objects {
             rate = given_rate.or(rate_of(object)).unwrap_or(rate);
+            if object.is("Animation") || object.is("AnimationSet") {
+                self.scene.ticks_per_second =
+                    Some(rate.max(self.scene.ticks_per_second.unwrap_or(0.0)));
+            }
             if object.is("Animation") {
                 self.animation(object, rate, &mut loose)?;
             } else if object.is("AnimationSet") {

@@ -59,6 +59,7 @@ pub(crate) fn random_scene(rng: &mut Rng) -> Scene<'static> {
     let mut png = std::io::Cursor::new(Vec::new());
     image::RgbImage::new(2, 2).write_to(&mut png, image::ImageFormat::Png).unwrap();
     Scene {
+        ticks_per_second: None,
         numbered: true,
         nodes: (0..nodes)
             .map(|index| {
