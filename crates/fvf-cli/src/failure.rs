@@ -43,6 +43,12 @@ impl Failure {
     /// Points at these bytes of `source`.
     pub(crate) fn at(mut self, source: &Source, span: Range<usize>) -> Self {
         if let Self::Wrong(problem) = &mut self {
+            // miette shows whole lines, and panics past column 65,535.
+            if source.text.lines().any(|line| line.len() > 10_000) {
+                let place = format!("{}, byte {}: ", source.name, span.start);
+                problem.diagnostic.message.insert_str(0, &place);
+                return self;
+            }
             problem.diagnostic.labels = Some(vec![LabeledSpan::underline(span)]);
             problem.source = Some(NamedSource::new(&source.name, source.text.clone()));
         }

@@ -26,7 +26,7 @@ dicts! {
     Scene {
         meshes: Vec<Mesh>, nodes: Vec<Node>, materials: Vec<Material>, clips: Vec<Clip>,
         images: BTreeMap<String, Vec<u8>>, right_handed: bool, notes: Vec<String>,
-        ticks_per_second: Option<f64>
+        ticks_per_second: Option<f64>, numbered: bool
     }
     Mesh { name: String, layout: String, floats: Vec<u8>, parts: Vec<Part>, joints: Vec<Joint> }
     Part { primitive: String, indices: Vec<u8>, material: Option<usize> }
@@ -60,6 +60,7 @@ impl Scene {
             images: scene.images.iter().map(|(name, file)| (name.clone(), file.to_vec())).collect(),
             right_handed: scene.handedness == Handedness::Right,
             ticks_per_second: scene.ticks_per_second,
+            numbered: scene.numbered,
             notes: scene.notes.clone(),
         }
     }
@@ -90,6 +91,7 @@ impl Scene {
             clips: self.clips.into_iter().map(clip).collect::<PyResult<_>>()?,
             images: self.images.into_iter().map(|(name, file)| (name, file.into())).collect(),
             handedness: if self.right_handed { Handedness::Right } else { Handedness::Left },
+            numbered: self.numbered,
             ..scene::Scene::default()
         };
         scene.check().or_raise("Error").map(|()| scene)

@@ -57,6 +57,7 @@ def test_guess_load_edit_and_inject(tmp_path):
     scene = fvf.load(KNOT, **raw)
     scene.meshes[0].attributes["position0"][100, 1] += 0.25
     fvf.save(scene, tmp_path / "edited.glb")
+    assert b'"_FVF_ID"' in (tmp_path / "edited.glb").read_bytes()
     report = fvf.inject(tmp_path / "edited.glb", KNOT, tmp_path / "knot.dat", **raw)
     assert {name: count for name, count in report.changed.items() if count} == {"position0": 1}
     old, new = (np.fromfile(path, np.uint8) for path in (KNOT, tmp_path / "knot.dat"))

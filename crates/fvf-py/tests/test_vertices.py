@@ -138,11 +138,16 @@ def test_tessellate():
 
 def test_other_threads_run_during_a_large_call():
     shader = "vs_2_0\ndcl_position v0\ndefi i0, 255, 0, 0, 0\nrep i0\nsincos r0.xy, r0.x, c0, c1\nendrep\nmov oPos, r0"
-    plan, data = fvf.Processor("xyz", {}, "xyzw", shader=shader), np.zeros((2_000_000, 3), "f4")
-    worker = threading.Thread(target=lambda: plan(data, threads=1))
-    worker.start()
-    turns = 0
-    while worker.is_alive():
-        turns += 1
-        time.sleep(0.001)
-    assert turns > 5
+    plan = fvf.Processor("xyz", {}, "xyzw", shader=shader)
+    # The call grows until it is long enough to see, however fast the build is.
+    for power in range(12, 24):
+        data = np.zeros((1 << power, 3), "f4")
+        worker = threading.Thread(target=plan, args=[data], kwargs={"threads": 1})
+        worker.start()
+        turns = 0
+        while worker.is_alive():
+            turns += 1
+            time.sleep(0.001)
+        if turns > 50:
+            return
+    pytest.fail("no other thread ran")

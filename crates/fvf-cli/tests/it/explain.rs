@@ -44,3 +44,10 @@ fn a_wrong_layout_is_pointed_at() {
     folder.refuses("explain tex1|tex2", 1, &["0x00000300"]);
     folder.refuses("explain @missing.h", 1, &["missing.h"]);
 }
+
+#[test]
+fn an_error_far_into_one_line_gives_its_byte() {
+    let folder = Folder::new();
+    folder.write("long.h", format!("{}oops", " ".repeat(70_000)));
+    folder.refuses("explain @long.h", 1, &["long.h, byte 70000: "]);
+}

@@ -110,6 +110,8 @@ class Scene:
     right_handed: bool = False
     notes: list[str] = field(default_factory=list)
     ticks_per_second: float | None = None
+    numbered: bool = False
+    """Whether the vertices are a file's own, in its order. glTF then numbers them for `inject`."""
 
 
 def _floats(values: Any, *shape: int) -> Floats:
@@ -160,6 +162,7 @@ def _from_native(scene: dict[str, Any]) -> Scene:
         scene["right_handed"],
         scene["notes"],
         scene["ticks_per_second"],
+        scene["numbered"],
     )
 
 
