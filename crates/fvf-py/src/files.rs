@@ -57,6 +57,9 @@ pub(crate) fn load(py: Python<'_>, opening: Opening, textures: Vec<PathBuf>) -> 
         let input = opening.open()?;
         let mut scene = input.scene().or_raise("FileError")?;
         input.load_textures(&mut scene, &textures);
+        if scene.meshes.iter().any(|mesh| mesh.patches.is_some()) {
+            scene.notes.push("patch meshes are loaded as triangles".into());
+        }
         Ok(Scene::of(&*scene.without_patches().or_raise("TessellationError")?))
     })
 }

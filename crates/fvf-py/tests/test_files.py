@@ -103,3 +103,11 @@ def test_the_manual_s_examples_run(tmp_path, monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     subprocess.run([sys.executable, "-c", "".join(blocks)], check=True)
     assert (tmp_path / "tall.glb").read_bytes().startswith(b"glTF")
+
+
+def test_a_new_attribute_leaves_the_others_their_types(tmp_path):
+    mesh = triangle(layout=fvf.Layout("position:float3, normal:ubyte4n"))
+    mesh.attributes["normal0"] = np.tile(np.float32([0, 0.6, 1, 1]), (3, 1))
+    mesh.attributes["fog0"] = np.zeros(3, "f4")
+    fvf.save(fvf.Scene([mesh], materials=[fvf.Material()]), tmp_path / "a.bin")
+    assert (tmp_path / "a.bin").read_bytes()[12:20] == bytes([0, 153, 255, 255, 0, 0, 0, 0])

@@ -151,3 +151,9 @@ def test_other_threads_run_during_a_large_call():
         if turns > 50:
             return
     pytest.fail("no other thread ran")
+
+
+def test_a_state_takes_numpy_s_booleans():
+    data = np.array([(0, 0, 0, 0xFF336699)], "f4,f4,f4,u4")
+    out = fvf.process(data, "xyz|diffuse", {"LIGHTING": np.False_}, "xyz|diffuse")
+    assert out.view("u4")[3] == 0xFF336699

@@ -82,7 +82,7 @@ def _state_text(state: Any) -> str:
     try:
         return json.dumps(
             dict(state or {}),
-            default=lambda value: np.asarray(value, float).tolist(),
+            default=lambda v: bool(v) if isinstance(v, np.bool_) else np.asarray(v, float).tolist(),
             allow_nan=False,
         )
     except (TypeError, ValueError) as error:

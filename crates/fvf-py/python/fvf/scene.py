@@ -47,8 +47,7 @@ class Joint:
 class Mesh:
     """Vertices as `decode` gives them, and their parts.
 
-    `layout` has the types that they are saved in. If it is None, or no longer has the same
-    attributes, they are saved as floats.
+    `layout` has the types that they are saved in. Any that it lacks are saved as floats.
     """
 
     attributes: dict[str, Floats]
@@ -166,11 +165,19 @@ def _from_native(scene: dict[str, Any]) -> Scene:
     )
 
 
+def _types(layout: Layout) -> dict[tuple[str, int], str]:
+    """The stored type of each attribute, by its name and width."""
+    stored = (element.type for element in layout.elements if element.type != "UNUSED")
+    return dict(zip(layout.attributes.items(), stored, strict=True))
+
+
 def _mesh_to_native(mesh: Mesh) -> dict[str, Any]:
     layout = mesh.layout
     if layout is None or layout.attributes.keys() != mesh.attributes.keys():
         widths = {name: (*np.shape(values), 1)[1] for name, values in mesh.attributes.items()}
-        layout = Layout(", ".join(f"{name}:float{width}" for name, width in widths.items()))
+        old = _types(layout) if layout else {}
+        types = {key[0]: old.get(key, f"float{key[1]}") for key in widths.items()}
+        layout = Layout(", ".join(f"{name}:{kind}" for name, kind in types.items()))
         arrays = dict(zip(layout.attributes, mesh.attributes.values(), strict=True))
     else:
         arrays = mesh.attributes
