@@ -1,6 +1,6 @@
 //! `fvf inject`
 
-use crate::support::{Folder, shorts};
+use crate::support::{Folder, floats, shorts};
 
 const RAW: &str = "--layout position:short4 --offset 4 --count 4 --index-offset 36";
 
@@ -51,4 +51,22 @@ fn other_faces_and_other_formats_are_refused() {
     folder.line("convert edit.glb -o a.x", 0);
     folder.refuses("inject edit.glb --into a.x -o b.x", 1, &["a .x file", "convert"]);
     assert_eq!(folder.list(""), ["a.dat", "a.x", "edit.glb"]);
+}
+
+#[test]
+fn several_files_go_to_a_folder_under_their_own_names() {
+    let folder = Folder::new();
+    let recipe = |second: &str| {
+        format!(
+            "layout = 'position:float3, stream 1: fog:float1'\n[[stream]]\nfile = 'p.vb'\n[[stream]]\nfile = '{second}'"
+        )
+    };
+    folder.write("p.vb", floats(&[0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0]));
+    folder.write("f.vb", [0; 12]).write("sub/p.vb", [0; 12]);
+    folder.write("a.toml", recipe("f.vb")).write("b.toml", recipe("sub/p.vb"));
+    folder.line("convert a.toml -o a.glb", 0);
+    folder.refuses("inject a.glb --into a.toml -o out", 1, &["write out/"]);
+    folder.refuses("inject a.glb --into b.toml -o out/", 1, &["sub/p.vb have the same name"]);
+    folder.line("inject a.glb --into a.toml -o out/", 0);
+    assert_eq!(folder.list("out"), ["f.vb", "p.vb"]);
 }

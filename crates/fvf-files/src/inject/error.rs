@@ -114,13 +114,16 @@ pub enum Error {
         semantic: Semantic,
     },
     /// The output cannot take the patched files.
-    #[error("the vertices lie in {count} files, which need different names and a folder to go into, but the output is {}", path.display())]
+    #[error("the vertices lie in {count} files, so the output must be a folder; to create one, write {}/", path.display())]
     NeedsFolder {
         /// How many files there are.
         count: usize,
         /// The output.
         path: PathBuf,
     },
+    /// Two of the patched files would replace each other in the output folder.
+    #[error("{} and {} have the same name, so their copies cannot share a folder; rename one", .0[0].display(), .0[1].display())]
+    SameName([PathBuf; 2]),
 }
 
 impl From<crate::Error> for Error {

@@ -1,6 +1,6 @@
 //! The bits that change in each file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
@@ -178,8 +178,16 @@ impl<'a> Patches<'a> {
     }
 
     pub(super) fn save(&self, output: &Path) -> Result<(), Error> {
-        let names = BTreeSet::from_iter(self.files.keys().map(|file| file.file_name()));
-        if self.files.len() > 1 && (!output.is_dir() || names.len() < self.files.len()) {
+        let mut names = BTreeMap::new();
+        for file in self.files.keys() {
+            if let Some(other) = names.insert(file.file_name(), file) {
+                return Err(Error::SameName([other.clone(), file.clone()]));
+            }
+        }
+        if output.to_string_lossy().ends_with(std::path::is_separator) {
+            std::fs::create_dir_all(output).map_err(crate::Error::writing(output))?;
+        }
+        if self.files.len() > 1 && !output.is_dir() {
             return Err(Error::NeedsFolder { count: self.files.len(), path: output.into() });
         }
         let start = |(file, bytes): (&Path, Vec<u8>)| {
