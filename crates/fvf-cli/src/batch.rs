@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use fvf_files::OutputFormat;
 use fvf_files::batch::{Batch, Job, Select};
 use rayon::prelude::*;
 
@@ -18,8 +19,9 @@ pub(crate) fn run(conversion: &Conversion<'_>, inputs: &[PathBuf], folder: &Path
     let unlisted = errors.len();
     errors.into_iter().for_each(|error| _ = Failure::from(error).report());
     if jobs.is_empty() {
-        return Err(Failure::new("there is no model to convert")
-            .with_help("files of no known format need --layout or --recipe"));
+        return Err(Failure::new("there is no model to convert").with_help(
+            "name recipes one by one; files of no known format need --layout or --recipe",
+        ));
     }
     create_folder(folder)?;
 
@@ -39,8 +41,13 @@ pub(crate) fn run(conversion: &Conversion<'_>, inputs: &[PathBuf], folder: &Path
             }
         })
     };
-    // One file to a task, since their sizes differ a thousandfold.
-    let failed: Vec<_> = jobs.par_iter().with_max_len(1).filter(fails).collect();
+    let failed: Vec<_> = if conversion.format == OutputFormat::X {
+        // Their textures compete for names in the folder, and the first model must always win.
+        jobs.iter().filter(fails).collect()
+    } else {
+        // One file to a task, since their sizes differ a thousandfold.
+        jobs.par_iter().with_max_len(1).filter(fails).collect()
+    };
     drop(progress);
 
     let (done, all) = (jobs.len() - failed.len(), jobs.len());

@@ -131,17 +131,17 @@ impl Conversion<'_> {
         for path in self.index_output.as_deref().into_iter().chain([output]) {
             spare(&self.named_files, path)?;
         }
-        input.prepare_for(output, self.format)?;
+        input.prepare_for(output, self.format == OutputFormat::Bin && change.is_none())?;
         if let Some(path) = &self.index_output {
-            input.prepare_for(path, OutputFormat::Glb)?;
+            input.prepare_for(path, false)?;
         }
         let options = SaveOptions { progress: Some(progress), ..self.options.clone() };
         if self.format == OutputFormat::X
             && change.is_none()
             && let Some(document) = input.document()?
         {
-            fvf_files::save_document(document, output, &options)?;
-            return Ok(Vec::new());
+            let folders = input.texture_folders(&self.texture_folders);
+            return Ok(fvf_files::save_document(document, &folders, output, &options)?);
         }
         let mut scene = input.scene()?;
         if let Some(change) = change {
@@ -166,6 +166,9 @@ impl Conversion<'_> {
         for mesh in &mut scene.meshes {
             if let Some(bones) = mesh.bones_beyond(to) {
                 return Err(Failure::new(format!("the skin of mesh {:?} has {bones} bones, which the layout's weights cannot tell apart", mesh.name)).with_help("add blendindices:ubyte4, or LASTBETA_UBYTE4 to an FVF"));
+            }
+            if let count @ 1.. = mesh.vertices_beyond(to) {
+                scene.notes.push(format!("{count} vertices of mesh {:?} have more bones than the layout, and keep their heaviest", mesh.name));
             }
             made.extend(mesh.supply(to)?.into_iter().map(Usage::name));
         }

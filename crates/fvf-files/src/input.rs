@@ -6,7 +6,7 @@ use crate::buffers::Buffers;
 use crate::mapped::is_same_file;
 use crate::raw::{RawError, RawFiles, Recipe};
 use crate::scene::{Handedness, Scene};
-use crate::{Error, FileBytes, InputFormat, OutputFormat, gltf, sdkmesh, textures, x};
+use crate::{Error, FileBytes, InputFormat, gltf, sdkmesh, textures, x};
 
 /// An open model. Its [`scene`](Self::scene) borrows vertices straight from the mapped files.
 ///
@@ -163,9 +163,12 @@ impl Input {
 
     /// Adds the textures that `scene` names, from the model's folder and then from `folders`.
     pub fn load_textures(&self, scene: &mut Scene<'_>, folders: &[PathBuf]) {
-        let own = Path::new(".").join(self.path.parent().unwrap_or(Path::new("")));
-        let folders: Vec<_> = [&own].into_iter().chain(folders).collect();
-        textures::load(scene, &folders);
+        textures::load(scene, &self.texture_folders(folders));
+    }
+
+    /// The model's own folder, and then `folders`.
+    pub fn texture_folders(&self, folders: &[PathBuf]) -> Vec<PathBuf> {
+        [&[Path::new(".").join(self.path.parent().unwrap_or(Path::new("")))], folders].concat()
     }
 
     /// Where the vertex and index buffers lie. This works even where [`scene`](Self::scene) cannot
@@ -202,11 +205,11 @@ impl Input {
             .for_each(|(_, bytes)| bytes.detach());
     }
 
-    /// Makes it safe to save this input's scene as `output`, which may be one of its own files.
+    /// Makes it safe to write `output`, which may be one of this input's own files.
     ///
-    /// Only a file that is one vertex buffer and nothing else can be replaced, and only by a vertex
-    /// buffer. Any other would lose its remaining bytes, which is [`Error::WouldLose`].
-    pub fn prepare_for(&mut self, output: &Path, format: OutputFormat) -> Result<(), Error> {
+    /// Only a file that is one vertex buffer and nothing else can be replaced, and only if the output
+    /// `is_repack`, the same vertices in another layout. Anything else is [`Error::WouldLose`].
+    pub fn prepare_for(&mut self, output: &Path, is_repack: bool) -> Result<(), Error> {
         let would_lose = || Err(Error::WouldLose { path: output.into() });
         let Content::Raw(raw) = &mut self.content else {
             let mut files = vec![self.path.clone()];
@@ -222,9 +225,10 @@ impl Input {
         for (path, bytes) in raw.files.iter_mut().filter(|(path, _)| is_same_file(path, output)) {
             let is_all_vertices = matches!(&vertices[..], [only] if only.file == *path
                 && only.offset == 0
+                && only.layout.stored().map(|element| element.ty.size()).sum::<usize>() >= only.stride
                 && only.count * only.stride >= bytes.len());
             let has_indices = indices.iter().any(|indices| indices.file == *path);
-            if format != OutputFormat::Bin || !is_all_vertices || has_indices {
+            if !is_repack || !is_all_vertices || has_indices {
                 return would_lose();
             }
             bytes.detach();

@@ -9,7 +9,7 @@ use fvf::texture::Sampler;
 use fvf::{Layout, Usage, Vertices};
 use glam::Mat4;
 
-use crate::scene::{Instance, Mesh, MeshError, Node, Scene, label};
+use crate::scene::{Bias, Instance, Mesh, MeshError, Node, Scene, label};
 
 /// What to do to the vertices.
 #[derive(Clone, Copy, Debug)]
@@ -104,7 +104,11 @@ impl<'a> Scene<'a> {
             let (from, to) = (mesh.vertices.layout(), processed.vertices.layout());
             let notes = match options.shader {
                 Some(shader) => shader_notes(from, to, shader),
-                None => Vec::from_iter(darkness(from, to, &state).map(String::from)),
+                None => [darkness(from, to, &state), biased(&mesh.vertices)]
+                    .into_iter()
+                    .flatten()
+                    .map(String::from)
+                    .collect(),
             };
             scene.notes.extend(notes.into_iter().map(|note| format!("{name}: {note}")));
             clip_flags.extend(processed.clip_flags);
@@ -152,6 +156,13 @@ fn darkness(from: &Layout, to: &Layout, state: &State) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// Games undo a bias in a shader, which fixed function has no way to do.
+fn biased(vertices: &Vertices<'_>) -> Option<&'static str> {
+    (Bias::of(&vertices.attribute(Usage::Normal)?) != Bias::NONE).then_some(
+        "its normals are biased into an unsigned type, and fixed function reads them as stored",
+    )
 }
 
 /// Where a shader and the two layouts do not meet.

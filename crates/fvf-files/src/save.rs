@@ -1,8 +1,9 @@
 //! Writing a scene to a file in any format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fvf::Layout;
+use glam::Mat4;
 
 use crate::bin::Overflow;
 use crate::raw::Word;
@@ -69,27 +70,56 @@ pub fn save(
         }
     };
     notes.extend(written.map_err(Error::writing(path))?);
-    let beside = files.iter().map(|(path, bytes)| Output::holding(path, bytes));
-    beside
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .chain([output])
-        .try_for_each(Output::commit)?;
-    Ok(notes)
+    if !format.has_primitives() {
+        notes.extend(beyond_vertices(scene, format));
+    }
+    commit(output, &files).map(|()| notes)
 }
 
-/// Writes every object of a `.x` file to `path`. After an error, any file there is as it was.
+/// Writes every object of a `.x` file to `path`, and returns notes. Its textures are looked for in
+/// `texture_folders`, and copied beside it. After an error, any file at `path` is as it was.
 pub fn save_document(
     mut document: x::Document,
+    texture_folders: &[PathBuf],
     path: &Path,
     options: &SaveOptions<'_>,
-) -> Result<(), Error> {
+) -> Result<Vec<String>, Error> {
     let mut output = Output::create(path)?;
+    let (mut files, mut notes) = (Vec::new(), Vec::new());
+    for (name, file) in textures::find(document.texture_names(), texture_folders, &mut notes) {
+        if textures::keep_beside(&name, &file, path, &mut files).is_none() {
+            let name = textures::quoted(&name);
+            notes.push(format!(
+                "texture {name} is not copied, since its name is taken or is not that of its format"
+            ));
+        }
+    }
     document.encoding = options.encoding.unwrap_or(document.encoding);
     document
         .write(Watched::new(&mut output, options.progress.unwrap_or(&|_| ())))
         .map_err(Error::writing(path))?;
-    output.commit()
+    commit(output, &files).map(|()| notes)
+}
+
+/// Puts a model and the files beside it in place, once all are written.
+fn commit(model: Output, beside: &textures::Files) -> Result<(), Error> {
+    let beside = beside.iter().map(|(path, bytes)| Output::holding(path, bytes));
+    beside.collect::<Result<Vec<_>, _>>()?.into_iter().chain([model]).try_for_each(Output::commit)
+}
+
+/// A note on what a format that holds only vertices leaves out.
+fn beyond_vertices(scene: &Scene<'_>, format: OutputFormat) -> Option<String> {
+    let pose = scene.pose();
+    let is_placed = scene.instances().iter().any(|at| pose.world(at.node) != Mat4::IDENTITY);
+    let parts = [
+        (is_placed, "the frames that place the meshes"),
+        (scene.meshes.iter().any(|mesh| mesh.skin.is_some()), "bones"),
+        (!scene.clips.is_empty(), "animation"),
+        (!scene.materials.is_empty(), "materials"),
+    ];
+    let lost = Vec::from_iter(parts.into_iter().filter_map(|(has, name)| has.then_some(name)));
+    (!lost.is_empty())
+        .then(|| format!("left out of the .{} file: {}", format.extension(), lost.join(", ")))
 }
 
 /// Vertices that end in part of a primitive most often mean that the indices were forgotten.

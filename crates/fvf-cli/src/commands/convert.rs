@@ -25,7 +25,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Models, recipes, files with raw buffers, or folders of them
+    /// Models, recipes, files with raw buffers, or folders of models or raw files
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use fvf_files::OutputFormat;
 use fvf_files::preview::{self, BackFaces, Camera, Options, Size, Up, View};
 
 use crate::console;
@@ -150,8 +149,7 @@ pub(crate) fn run(args: &Args) -> Result {
 
     let reader = args.input.reader()?;
     let mut input = reader.open(file)?;
-    // Like a .glb, a picture cannot take the place of the buffers that it was made from.
-    input.prepare_for(output, OutputFormat::Glb)?;
+    input.prepare_for(output, false)?;
     let mut scene = input.scene()?;
     input.load_textures(&mut scene, &args.textures);
 

@@ -30,6 +30,8 @@ fn an_input_that_holds_more_is_not_replaced() {
         "repack a.bin --count 3 --to xyz -o a.bin",
         "convert a.bin --indices i.bin -o i.bin",
         "convert a.obj -o a.obj",
+        "repack a.bin --stride 24 --to xyz -o a.bin",
+        "process a.bin -o a.bin",
         "convert a.bin --indices i.bin -o b.bin --index-output i.bin",
     ] {
         folder.refuses(&format!("{line} --layout xyz"), 1, &["is also an input"]);

@@ -109,3 +109,44 @@ fn a_skin_becomes_weights_that_sum_to_one() {
     folder.write("b.x", SKINNED.replace("SkinWeights { \"a\"", third) + " Frame c {}");
     folder.refuses("convert b.x --to xyzb1 -o b.bin", 1, &["has 3 bones", "LASTBETA_UBYTE4"]);
 }
+
+#[test]
+fn a_copy_brings_its_textures() {
+    let (folder, texture) =
+        (Folder::new(), std::fs::read(in_workspace("samples/ribs.tga")).unwrap());
+    folder
+        .write("in/a.x", SKINNED)
+        .write("maps/ribs.tga", &texture)
+        .write("taken/ribs.tga", "mine");
+    folder.line("convert in/a.x --textures maps -o b.x", 0);
+    assert_eq!(folder.read("ribs.tga"), texture);
+    let (_, notes) = folder.line("convert in/a.x --textures maps -o taken/b.x", 0);
+    assert!(notes.contains("is not copied") && folder.text("taken/ribs.tga") == "mine");
+}
+
+#[test]
+fn the_first_of_many_models_keeps_a_texture_name() {
+    let (folder, mut texture) =
+        (Folder::new(), std::fs::read(in_workspace("samples/ribs.tga")).unwrap());
+    for n in 0..8 {
+        texture[100] = n;
+        folder.write(&format!("{n}/m{n}.x"), SKINNED).write(&format!("{n}/ribs.tga"), &texture);
+    }
+    folder.line("convert 0 1 2 3 4 5 6 7 --ticks-per-second 30 --format x -o out", 0);
+    assert_eq!(folder.read("out/ribs.tga")[100], 0);
+    assert!((1..8).all(|n| folder.text(&format!("out/m{n}.x")).contains(&format!("m{n}.x.0.png"))));
+}
+
+#[test]
+fn notes_name_what_a_bare_buffer_loses() {
+    let folder = Folder::new();
+    folder.write("a.x", SKINNED).write("b.x", MODEL);
+    for (line, note) in [
+        ("b.x -o b.bin", "left out of the .bin file: the frames"),
+        ("a.x -o a.csv", "left out of the .csv file: bones, animation, materials"),
+        ("a.x --to blendindices:ubyte4 -o a.bin", "2 vertices of mesh \"\" have more bones"),
+    ] {
+        let (_, notes) = folder.line(&format!("convert {line}"), 0);
+        assert!(notes.contains(note), "{notes}");
+    }
+}

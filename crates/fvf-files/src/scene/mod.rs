@@ -5,6 +5,7 @@
 //! matrix, in file order, are [`Mat4::from_cols_array`].
 
 mod attributes;
+mod blend;
 mod check;
 mod clip;
 mod handedness;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use glam::Mat4;
 
 pub(crate) use attributes::{bits, welded};
+pub(crate) use blend::Blend;
 pub use check::{MeshError, SceneError};
 pub use clip::{Channels, Clip, Key, Keys, Track};
 pub use handedness::Handedness;

@@ -4,7 +4,8 @@ use fvf::layout::LayoutError;
 use fvf::{Layout, Usage};
 use glam::{Vec3, Vec4};
 
-use super::{Bias, Mesh, Skin};
+use super::blend::blended;
+use super::{Bias, Blend, Mesh};
 
 impl Mesh<'_> {
     /// Generates the normals, tangents, binormals, blend weights and blend indices that `to` has
@@ -39,33 +40,34 @@ impl Mesh<'_> {
                 }
             }
         }
-        let is_indexed = needs(Usage::BlendIndices);
-        let is_plain = needs(Usage::BlendWeight)
-            && to.find(Usage::BlendIndices).is_none()
-            && self.bones_beyond(to).is_none();
-        if let Some(skin) = self.skin.as_ref().filter(|_| is_indexed || is_plain) {
-            let (indices, mut weights) = heaviest(skin, self.vertices.len(), blended(to));
-            let field =
-                to.find(Usage::BlendWeight).and_then(|element| element.ty.format().field(0));
-            if let Some(steps) =
-                field.map(|field| field.scale() as f32).filter(|&steps| steps > 1.0)
-            {
-                weights.iter_mut().for_each(|weights| *weights = rounded(*weights, steps));
-            }
-            if is_indexed {
+        if let Some(skin) = self.skin.as_ref().filter(|_| self.makes_blends(to)) {
+            let blends = Blend::heaviest(skin, self.vertices.len(), to)
+                .into_iter()
+                .map(|blend| blend.rounded(to));
+            let weights: Vec<_> = if needs(Usage::BlendIndices) {
+                let (indices, weights): (Vec<_>, _) = blends
+                    .map(|blend| (blend.bones.map(|bone| bone as f32), blend.weights))
+                    .unzip();
                 self.set_attribute(Usage::BlendIndices, &indices)?;
                 made.push(Usage::BlendIndices);
-            } else {
                 weights
-                    .iter_mut()
-                    .zip(indices)
-                    .for_each(|(weights, joints)| *weights = by_joint(*weights, joints));
-            }
+            } else {
+                blends.map(|blend| [0, 1, 2, 3].map(|bone| blend.share(bone))).collect()
+            };
             self.set_attribute(Usage::BlendWeight, &weights)?;
             made.push(Usage::BlendWeight);
         }
         self.bias_directions(to)?;
         Ok(made)
+    }
+
+    /// Whether `to` wants blend elements that the mesh lacks, and that a skin could fill.
+    pub(super) fn makes_blends(&self, to: &Layout) -> bool {
+        let usage = [Usage::BlendIndices, Usage::BlendWeight]
+            .into_iter()
+            .find(|&usage| to.find(usage).is_some());
+        usage.is_some_and(|usage| self.vertices.layout().find(usage).is_none())
+            && self.bones_beyond(to).is_none()
     }
 
     /// The bones of the skin, if `to` wants weights that the mesh lacks, has no indices, and so can
@@ -120,42 +122,6 @@ impl Mesh<'_> {
             .map(|sum| sum.truncate().normalize_or(Vec3::X).extend(sum.w.signum()))
             .collect()
     }
-}
-
-/// Direct3D derives the last weight, so a vertex blends one more joint than it has weights.
-fn blended(layout: &Layout) -> usize {
-    layout.find(Usage::BlendWeight).map_or(1, |element| (element.ty.components() + 1).min(4))
-}
-
-/// Weights in whole `steps` that still sum to 1. The first, which is the heaviest, makes it so.
-fn rounded(weights: [f32; 4], steps: f32) -> [f32; 4] {
-    let [_, b, c, d] = weights.map(|weight| (weight * steps).round());
-    [steps - b - c - d, b, c, d].map(|count| count / steps)
-}
-
-/// The weights in the order of their joints, which are below 4.
-fn by_joint(weights: [f32; 4], joints: [f32; 4]) -> [f32; 4] {
-    let mut ordered = [0.0; 4];
-    joints.into_iter().zip(weights).for_each(|(joint, weight)| ordered[joint as usize] += weight);
-    ordered
-}
-
-/// For each vertex, its `count` heaviest joints and their weights, which sum to 1.
-fn heaviest(skin: &Skin, vertices: usize, count: usize) -> (Vec<[f32; 4]>, Vec<[f32; 4]>) {
-    let mut slots = vec![[(0.0_f32, 0.0_f32); 5]; vertices];
-    for (number, joint) in skin.joints.iter().enumerate() {
-        for (vertex, weight) in joint.influences() {
-            slots[vertex][count] = (number as f32, weight);
-            slots[vertex].sort_by(|a, b| b.1.total_cmp(&a.1));
-            slots[vertex][count] = (0.0, 0.0);
-        }
-    }
-    let finish = |[a, b, c, d, _]: [(f32, f32); 5]| {
-        let weights = Vec4::new(a.1, b.1, c.1, d.1);
-        let weights = if a.1 > 0.0 { weights / weights.element_sum() } else { Vec4::X };
-        ([a.0, b.0, c.0, d.0], weights.to_array())
-    };
-    slots.into_iter().map(finish).unzip()
 }
 
 struct TangentSpace<'a> {

@@ -35,7 +35,12 @@ pub(crate) fn add_beside(
 
 /// The name that a texture can have beside `model` with its file unchanged. It is added to `files`
 /// unless it is there already. `None` if the name is taken, or is not one for such a file.
-fn keep_beside(texture: &str, file: &[u8], model: &Path, files: &mut Files) -> Option<String> {
+pub(crate) fn keep_beside(
+    texture: &str,
+    file: &[u8],
+    model: &Path,
+    files: &mut Files,
+) -> Option<String> {
     let folder = Path::new(".").join(model.parent()?);
     let found = Search::new(&[folder]).find(texture);
     if let Some(path) = found {
@@ -43,6 +48,9 @@ fn keep_beside(texture: &str, file: &[u8], model: &Path, files: &mut Files) -> O
     }
     let name = texture.rsplit(['/', '\\', ':']).next()?.replace(char::is_control, "_");
     let path = model.with_file_name(&name);
+    if files.iter().any(|(other, bytes)| *other == path && bytes == file) {
+        return Some(name);
+    }
     let is_free = path.symlink_metadata().is_err() && files.iter().all(|(other, _)| *other != path);
     (is_free && ImageFormat::from_path(&name).ok() == Some(format(file))).then(|| {
         files.push((path, file.to_vec()));

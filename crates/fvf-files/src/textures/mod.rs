@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-pub(crate) use beside::{add_beside, file_name, set_beside};
+pub(crate) use beside::{Files, add_beside, file_name, keep_beside, set_beside};
 pub use decode::{DecodeError, decode};
 pub(crate) use decode::{Portable, is_cut_out, portable};
 pub use image::RgbaImage;
@@ -39,25 +39,34 @@ const MAX_FILE_BYTES: u64 = 384 << 20;
 /// ```
 pub fn load(scene: &mut Scene, folders: &[impl AsRef<Path>]) {
     let named = scene.materials.iter().flat_map(|material| material.textures.values());
-    let wanted: BTreeSet<&String> = named.filter(|n| !scene.images.contains_key(*n)).collect();
-    let mut search = Search::new(folders);
-    let mut files = BTreeMap::new();
-    let mut missing = Vec::new();
-    for name in wanted {
-        match search.find(name).map(|path| read_once(path, &mut files)) {
-            Some(Ok(file)) => drop(scene.images.insert(name.clone(), file)),
+    let wanted = named.filter(|name| !scene.images.contains_key(*name)).cloned().collect();
+    scene.images.extend(find(wanted, folders, &mut scene.notes));
+}
+
+/// The files of those `names` that are found and can be read. Notes name the others.
+pub(crate) fn find(
+    names: BTreeSet<String>,
+    folders: &[impl AsRef<Path>],
+    notes: &mut Vec<String>,
+) -> Vec<(String, Arc<[u8]>)> {
+    let (mut search, mut files) = (Search::new(folders), BTreeMap::new());
+    let (mut found, mut missing) = (Vec::new(), Vec::new());
+    for name in names {
+        match search.find(&name).map(|path| read_once(path, &mut files)) {
+            Some(Ok(file)) => found.push((name, file)),
             Some(Err(error)) => {
-                scene.notes.push(format!("texture {} cannot be read: {error}", quoted(name)));
+                notes.push(format!("texture {} cannot be read: {error}", quoted(&name)));
             }
-            None => missing.push(quoted(name)),
+            None => missing.push(quoted(&name)),
         }
     }
     if !missing.is_empty() {
-        scene.notes.push(format!(
+        notes.push(format!(
             "textures not found in the model's folder or in a texture folder: {}",
             missing.join(", ")
         ));
     }
+    found
 }
 
 /// A name for a message, with its backslashes as they are and control characters made harmless.

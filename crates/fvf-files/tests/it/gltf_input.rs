@@ -4,9 +4,9 @@ use base64::Engine;
 use fvf::codec::Rounding;
 use fvf::draw::Primitive;
 use fvf::{ElementType, Layout, Semantic, Usage, Vertices};
-use fvf_files::scene::{Mesh, Scene};
-use fvf_files::{Error, Input, OutputFormat, gltf};
-use glam::{Vec3, vec3};
+use fvf_files::scene::{Joint, Mesh, Node, Scene, Skin};
+use fvf_files::{Error, Input, gltf};
+use glam::{Mat4, Vec3, vec3};
 use serde_json::{Value, json};
 
 use crate::support::glb::Glb;
@@ -119,8 +119,8 @@ fn the_file_of_a_buffer_is_not_replaced() {
         std::fs::write(path(name), json.to_string()).unwrap();
     }
     let mut input = Input::open(&path("model.gltf")).unwrap();
-    input.prepare_for(&path("other.bin"), OutputFormat::Bin).unwrap();
-    let refused = input.prepare_for(&path("the model.bin"), OutputFormat::Bin);
+    input.prepare_for(&path("other.bin"), true).unwrap();
+    let refused = input.prepare_for(&path("the model.bin"), true);
     assert!(matches!(refused, Err(Error::WouldLose { .. })));
 }
 
@@ -145,4 +145,56 @@ fn a_target_gets_the_normals_tangents_and_weights_that_it_needs() {
     let mut skinned = crate::x::rich().meshes.remove(0);
     skinned.supply(&"xyzb2|lastbeta_ubyte4".parse().unwrap()).unwrap();
     assert_eq!(first(&skinned, Usage::BlendWeight), Vec3::X);
+}
+
+#[test]
+fn edited_weights_reach_the_blend_elements_under_their_old_numbers() {
+    let layout: Layout =
+        "position:float3, blendweight:ubyte4n, blendindices:ubyte4".parse().unwrap();
+    let records =
+        |blends: [[u8; 8]; 3]| blends.map(|blend| [&[0; 12], &blend[..]].concat()).concat();
+    let old = [[51, 204, 0, 0, 1, 0, 9, 9], [255, 0, 0, 0, 2, 0, 0, 0], [255, 0, 0, 0, 0, 0, 0, 0]];
+    for order in [[0, 1, 2], [2, 0, 1]] {
+        let weights = [vec![(0, 0.8), (2, 0.4)], vec![(0, 0.2)], vec![(1, 1.0), (2, 0.6)]];
+        let joint = |node: usize| Joint {
+            node,
+            inverse_bind: Mat4::IDENTITY,
+            weights: weights[node].clone(),
+        };
+        let vertices = Vertices::from_vec(layout.clone(), records(old)).unwrap();
+        let skin = Some(Skin { joints: order.map(joint).into() });
+        let mut scene = Scene::from(Mesh { skin, ..Mesh::new(vertices, Primitive::TriangleList) });
+        scene.nodes.resize(3, Node::default());
+        scene.numbered = true;
+        let again = through_gltf(&scene).meshes.remove(0).vertices.into_buffers();
+        assert_eq!(again, [records([old[0], old[1], [153, 102, 0, 0, 2, 0, 0, 0]])]);
+    }
+}
+
+#[test]
+fn a_primitive_without_normals_gets_those_of_its_faces() {
+    let mut json = foreign();
+    json["accessors"][0].as_object_mut().unwrap().remove("sparse");
+    json["meshes"][0]["primitives"] = json!([
+        { "attributes": { "POSITION": 0 }, "mode": 5 },
+        { "attributes": { "POSITION": 0, "NORMAL": 0 }, "mode": 5 },
+    ]);
+    for x in [1, -1] {
+        json["nodes"][0]["scale"] = json!([x, 1, 1]);
+        assert_eq!(read(&json).unwrap().meshes[0].normals().unwrap()[..4], [Vec3::NEG_Z; 4]);
+    }
+}
+
+#[test]
+fn an_opaque_material_has_no_alpha_and_notes_name_what_changes() {
+    let mut json = foreign();
+    let pbr = json!({ "baseColorFactor": [1, 1, 1, 0.25], "baseColorTexture": { "index": 0, "texCoord": 1 } });
+    json["materials"] = json!([{ "pbrMetallicRoughness": pbr }, { "pbrMetallicRoughness": pbr, "alphaMode": "BLEND" }]);
+    (json["textures"], json["scenes"]) = (json!([{}]), json!([{}, {}]));
+    let Scene { materials, notes, .. } = read(&json).unwrap();
+    assert_eq!([materials[0].diffuse[3], materials[1].diffuse[3]], [1.0, 0.25]);
+    assert!(
+        ["TEXCOORD_1", "2 scenes"].iter().all(|word| notes.concat().contains(word)),
+        "{notes:?}"
+    );
 }

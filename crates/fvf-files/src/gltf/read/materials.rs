@@ -9,7 +9,7 @@ use super::file::{File, Result, embedded, fault, file_name, item};
 use super::schema::{self, TextureUse};
 use crate::gltf::extras::MaterialExtras;
 use crate::gltf::materials::{SPECULAR, fraction, power, roughness};
-use crate::scene::{Material, Scene, TextureSlot};
+use crate::scene::{Material, Scene, TextureSlot, label};
 
 impl File<'_> {
     pub(super) fn materials(&self, scene: &mut Scene<'_>) -> Result<()> {
@@ -25,6 +25,15 @@ impl File<'_> {
                 }
                 self.spend(names[&image].len(), 1)?;
                 material.textures.insert(slot, names[&image].clone());
+            }
+            let base = &source.pbr_metallic_roughness.base_color_texture;
+            let uses = [base, &source.normal_texture, &source.emissive_texture];
+            if let Some(set) = uses.into_iter().flatten().map(|u| u.tex_coord).find(|&set| set > 0)
+            {
+                scene.notes.push(format!(
+        "{} has a texture on TEXCOORD_{set}, but Direct3D's materials use the first set",
+        label("material", scene.materials.len(), &source.name)
+    ));
             }
             scene.materials.push(material);
         }
@@ -67,8 +76,11 @@ fn colors(source: &schema::Material) -> Material {
         material = Material { diffuse, specular, power, emissive, textures, ..material };
     }
     let pbr = &source.pbr_metallic_roughness;
-    let (diffuse, rough) =
+    let (mut diffuse, rough) =
         (pbr.base_color_factor.unwrap_or([1.0; 4]), pbr.roughness_factor.unwrap_or(1.0));
+    if !matches!(&*source.alpha_mode, "BLEND" | "MASK") {
+        diffuse[3] = 1.0;
+    }
     if material.diffuse.map(fraction) != diffuse {
         material.diffuse = diffuse;
     }

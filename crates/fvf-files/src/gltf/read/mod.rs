@@ -13,7 +13,7 @@ use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use fvf::draw::Primitive;
-use fvf::{ElementType, Semantic};
+use fvf::{ElementType, Semantic, Usage};
 use glam::{Mat4, Quat, Vec3};
 use serde::Deserialize;
 
@@ -46,6 +46,9 @@ pub fn read(
     file.clips(&places, &mut scene)?;
     if file.root.extensions_used.iter().any(|name| name == "KHR_texture_transform") {
         scene.notes.push("the materials' texture transforms are left out".into());
+    }
+    if let count @ 2.. = file.root.scenes.len() {
+        scene.notes.push(format!("the file's {count} scenes are read as one"));
     }
     if file.has_mixed_colors() {
         scene.notes.push("Blender 3.4 exports colours onto the wrong vertices; check them, or use a later Blender".into());
@@ -151,7 +154,6 @@ impl File<'_> {
         if vertices.len() != geometry.count {
             return Err(fault(name, "it has no attribute that Direct3D knows"));
         }
-        scene.notes.extend(notes.into_iter().map(|note| format!("{name} {note}")));
         let skin =
             skin.map(|skin| self.skin(skin, &geometry, places, scene.handedness)).transpose()?;
         let parts = geometry.draws.into_iter().map(
@@ -166,13 +168,24 @@ impl File<'_> {
                 Part { primitive, indices: Some(indices.into()), material }
             },
         );
-        Ok(Mesh {
+        let mut mesh = Mesh {
             name: source.name.clone(),
             vertices,
             parts: parts.collect(),
             skin,
             patches: None,
-        })
+        };
+        let shaded = source.primitives.iter().filter(|p| p.attributes.contains_key("NORMAL"));
+        if (1..source.primitives.len()).contains(&shaded.count()) {
+            let is_mirrored = swap != scene.handedness.swaps_corners_under(Mat4::IDENTITY);
+            fill_normals(&mut mesh, if is_mirrored { -1.0 } else { 1.0 });
+        }
+        // Only then was the skin made from the blend elements. In a .x file the two may disagree.
+        if geometry.columns.contains_key(super::VERTEX_ID) {
+            notes.extend(mesh.follow_skin());
+        }
+        scene.notes.extend(notes.into_iter().map(|note| format!("{name} {note}")));
+        Ok(mesh)
     }
 
     fn skin(
@@ -206,4 +219,15 @@ impl File<'_> {
         }
         Ok(Skin { joints })
     }
+}
+
+/// Gives each vertex whose normal is zero that of its triangles, times `sign`.
+fn fill_normals(mesh: &mut Mesh<'_>, sign: f32) {
+    let Ok(mut normals) = mesh.vertices.read::<4>(Usage::Normal) else { return };
+    for (normal, smooth) in normals.iter_mut().zip(mesh.smooth_normals()) {
+        if normal[..3] == [0.0; 3] {
+            (sign * smooth).write_to_slice(normal);
+        }
+    }
+    mesh.vertices.write(Usage::Normal, &normals).expect("they were read");
 }

@@ -22,7 +22,7 @@ objects! {
         buffers: Vec<Buffer>,
         buffer_views: Vec<View>, accessors: Vec<Accessor>, meshes: Vec<Mesh>, nodes: Vec<Node>,
         skins: Vec<Skin>, animations: Vec<Animation>, materials: Vec<Material>,
-        textures: Vec<Texture>, images: Vec<Image>
+        textures: Vec<Texture>, images: Vec<Image>, scenes: Vec<serde::de::IgnoredAny>
     }
     Asset { version: String, generator: String }
     Buffer { uri: Option<String> }
@@ -51,7 +51,7 @@ objects! {
     Material {
         name: String, pbr_metallic_roughness: Pbr, normal_texture: Option<TextureUse>,
         occlusion_texture: Option<TextureUse>, emissive_texture: Option<TextureUse>,
-        emissive_factor: [f32; 3], extensions: Value, extras: Value
+        emissive_factor: [f32; 3], alpha_mode: String, extensions: Value, extras: Value
     }
     Pbr {
         base_color_factor: Option<[f32; 4]>, base_color_texture: Option<TextureUse>,

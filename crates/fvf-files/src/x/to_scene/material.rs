@@ -1,10 +1,12 @@
 //! Materials, and which face has which.
 
+use std::collections::BTreeSet;
+
 use super::Reader;
 use super::cursor::Cursor;
 use crate::scene::{Material, TextureSlot, opacity};
-use crate::x::Object;
 use crate::x::error::Fault;
+use crate::x::{Document, Object};
 
 pub(super) struct MaterialList<'d> {
     by_face: &'d [u32],
@@ -63,22 +65,39 @@ impl<'d> Reader<'d> {
             .filter(|child| child.is("EffectInstance"))
             .flat_map(|effect| effect.objects());
         for child in children.iter().copied().chain(parameters) {
-            let (slot, file) = match child.values.strings() {
-                [file] if child.is("TextureFilename") => (Some(TextureSlot::Diffuse), file),
-                [file] if child.is("NormalmapFilename") => (Some(TextureSlot::Normal), file),
-                [name, file] if child.is("EffectParamString") => {
-                    (slot(&name.to_string(), &file.to_string()), file)
-                }
-                _ => continue,
-            };
-            if let Some(slot) = slot.filter(|_| !file.is_empty()) {
-                material.textures.entry(slot).or_insert_with(|| file.to_string());
+            if let Some((slot, file)) = texture(child) {
+                material.textures.entry(slot).or_insert(file);
             }
         }
         self.materials.insert(object, self.scene.materials.len());
         self.scene.materials.push(material);
         Ok(self.scene.materials.len() - 1)
     }
+}
+
+impl Document {
+    /// The file names of the textures, wherever they stand.
+    pub(crate) fn texture_names(&self) -> BTreeSet<String> {
+        let (mut names, mut waiting) = (BTreeSet::new(), Vec::from_iter(&self.objects));
+        while let Some(object) = waiting.pop() {
+            names.extend(texture(object).map(|(_, file)| file));
+            waiting.extend(object.objects());
+        }
+        names
+    }
+}
+
+/// The texture that an object names, if any.
+fn texture(object: &Object) -> Option<(TextureSlot, String)> {
+    let (slot, file) = match object.values.strings() {
+        [file] if object.is("TextureFilename") => (TextureSlot::Diffuse, file),
+        [file] if object.is("NormalmapFilename") => (TextureSlot::Normal, file),
+        [name, file] if object.is("EffectParamString") => {
+            (slot(&name.to_string(), &file.to_string())?, file)
+        }
+        _ => return None,
+    };
+    (!file.is_empty()).then(|| (slot, file.to_string()))
 }
 
 /// What an effect's parameter is for, going by its name, if its value is an image.
